@@ -1,0 +1,3 @@
+module github.com/sfnd-dev/sfnd
+
+go 1.26.8
