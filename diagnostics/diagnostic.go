@@ -7,16 +7,28 @@ type Code string
 // Severity says whether a finding stops a build.
 type Severity uint8
 
-// Severities, most serious first.
+// Severities, most serious first. A hint is a warning too common to list:
+// editors show it faintly, and terminals only count it.
 const (
 	Error Severity = iota
 	Warning
 	Hint
 )
 
+// String is the severity as reports spell it. Outside editors a hint is a warning.
+func (s Severity) String() string {
+	if s == Error {
+		return "error"
+	}
+	return "warning"
+}
+
 // Severity is the code's default severity, given by its first letter.
 func (c Code) Severity() Severity {
-	if c[0] == 'W' {
+	switch {
+	case c == "W0210": // Ordinary test suites draw thousands.
+		return Hint
+	case c[0] == 'W':
 		return Warning
 	}
 	return Error
