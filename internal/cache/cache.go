@@ -1,0 +1,152 @@
+// Package cache keeps build products on disk under a hash of all that went into them.
+//
+// An entry is a file and its checksum, each put in place by a rename, and is used only if the two agree. So builds
+// may share the cache, a killed build leaves nothing half written, and a damaged entry is simply made again.
+package cache
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	keepUnused    = 5 * 24 * time.Hour
+	trimInterval  = 24 * time.Hour
+	touchInterval = time.Hour // how stale an entry's time of last use may be
+)
+
+// Key names an entry.
+type Key string
+
+// NewKey hashes the inputs of a build step.
+func NewKey(inputs ...string) Key {
+	hash := sha256.New()
+	for _, input := range inputs {
+		hash.Write(binary.AppendUvarint(nil, uint64(len(input))))
+		hash.Write([]byte(input))
+	}
+	return Key(hex.EncodeToString(hash.Sum(nil)[:16]))
+}
+
+// Cache is a folder of entries.
+type Cache struct{ folder string }
+
+// OpenDefault opens the user's cache: $SFND_CACHE, or sfnd in the system's cache folder.
+func OpenDefault() (*Cache, error) {
+	if folder := os.Getenv("SFND_CACHE"); folder != "" {
+		return Open(folder)
+	}
+	folder, err := os.UserCacheDir()
+	if err != nil {
+		return nil, unusable(err)
+	}
+	return Open(filepath.Join(folder, "sfnd"))
+}
+
+// Open opens the cache under a folder, creating it if need be.
+func Open(parent string) (*Cache, error) {
+	// Entries get a folder of their own, so that trimming never meets a user's files.
+	folder, err := filepath.Abs(filepath.Join(parent, "sfnd-builds"))
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	if err != nil {
+		return nil, unusable(err)
+	}
+	return &Cache{folder}, nil
+}
+
+func unusable(cause error) error {
+	return fmt.Errorf("cannot use the build cache (set SFND_CACHE to move it): %w", cause)
+}
+
+// Get returns the path of an entry, if it is there and whole.
+func (c *Cache) Get(key Key) (path string, ok bool) {
+	path = filepath.Join(c.folder, string(key))
+	want, err := os.ReadFile(path + ".sum")
+	if err != nil {
+		return "", false
+	}
+	if got, err := checksum(path); err != nil || got != string(want) {
+		return "", false
+	}
+	if olderThan(path, touchInterval) {
+		now := time.Now()
+		_ = os.Chtimes(path, now, now) // on failure the entry is merely trimmed sooner
+		_ = os.Chtimes(path+".sum", now, now)
+	}
+	return path, true
+}
+
+// Put has produce write a file, which it may surround with others, and stores it as an entry.
+func (c *Cache) Put(key Key, produce func(path string) error) (path string, err error) {
+	scratch, err := os.MkdirTemp(c.folder, "scratch-")
+	if err != nil {
+		return "", unusable(err)
+	}
+	defer os.RemoveAll(scratch)
+	product := filepath.Join(scratch, "product")
+	if err := produce(product); err != nil {
+		return "", err
+	}
+	path = filepath.Join(c.folder, string(key))
+	if err := install(product, path); err != nil {
+		return "", unusable(err)
+	}
+	return path, nil
+}
+
+func install(product, path string) error {
+	sum, err := checksum(product)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(product+".sum", []byte(sum), 0o600); err != nil {
+		return err
+	}
+	if err := os.Rename(product, path); err != nil {
+		return err
+	}
+	return os.Rename(product+".sum", path+".sum")
+}
+
+// checksum covers a file's bytes and whether it can be run.
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%x %o", hash.Sum(nil), info.Mode()&0o100), err
+}
+
+// Trim removes what no build has used for five days. It looks at most once a day, and ignores failures.
+func (c *Cache) Trim() {
+	stamp := filepath.Join(c.folder, "trimmed")
+	if !olderThan(stamp, trimInterval) || os.WriteFile(stamp, []byte(time.Now().String()), 0o600) != nil {
+		return
+	}
+	entries, _ := os.ReadDir(c.folder)
+	for _, entry := range entries {
+		if path := filepath.Join(c.folder, entry.Name()); olderThan(path, keepUnused) {
+			os.RemoveAll(path)
+		}
+	}
+}
+
+func olderThan(path string, age time.Duration) bool {
+	info, err := os.Stat(path)
+	return err != nil || time.Since(info.ModTime()) > age
+}

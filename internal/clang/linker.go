@@ -1,0 +1,188 @@
+package clang
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/sfnd-dev/sfnd/internal/cache"
+)
+
+// Options say what kind of machine code to make.
+type Options struct {
+	Optimize  int    // 0 to 2
+	Sanitizer string // "", "address" or "thread"
+	Debug     bool
+	Triple    string
+}
+
+// Linker makes objects and executables. Its methods may be called at once; they share work and processors.
+type Linker struct {
+	clang    *Clang
+	cache    *cache.Cache
+	options  Options
+	slots    chan struct{}
+	inFlight singleflight.Group
+}
+
+// NewLinker returns a linker that keeps its products in a cache.
+func NewLinker(clang *Clang, products *cache.Cache, options Options) *Linker {
+	return &Linker{clang: clang, cache: products, options: options, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// UndefinedError lists symbols that neither a module nor a library defines.
+type UndefinedError struct{ Symbols []string }
+
+func (e *UndefinedError) Error() string {
+	return "nothing defines " + strings.Join(e.Symbols, ", ")
+}
+
+// Executable is a linked program in the cache.
+type Executable struct {
+	Path   string
+	Cached bool // nothing had to be compiled or linked
+}
+
+// Link makes an executable of a program and system libraries, named as for -l.
+func (l *Linker) Link(ctx context.Context, program Program, libraries []string) (Executable, error) {
+	flags := l.linkFlags(libraries)
+	inputs := slices.Clone(flags)
+	for _, module := range program.Modules {
+		inputs = append(inputs, string(l.objectKey(module)))
+	}
+	key := cache.NewKey(inputs...)
+	if path, ok := l.cache.Get(key); ok {
+		return Executable{path, true}, nil
+	}
+	objects, err := l.Compile(ctx, program)
+	if err != nil {
+		return Executable{}, err
+	}
+	path, err := l.produce(ctx, key, nil, append(objects, flags...))
+	l.cache.Trim()
+	return Executable{Path: path}, explainLink(err, program)
+}
+
+// Compile returns the path of an object file for each module of a program.
+func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error) {
+	objects := make([]string, len(program.Modules))
+	order := make([]int, len(program.Modules))
+	for i := range order {
+		order[i] = i
+	}
+	// The largest go first, so that no processor is left alone with one at the end.
+	slices.SortFunc(order, func(a, b int) int { return len(program.Modules[b].text) - len(program.Modules[a].text) })
+
+	var group errgroup.Group
+	group.SetLimit(cap(l.slots))
+	for _, i := range order {
+		group.Go(func() (err error) {
+			module := program.Modules[i]
+			if objects[i], err = l.produce(ctx, l.objectKey(module), module.text, l.compileFlags()); err != nil {
+				return fmt.Errorf("compiling %s: %w", module.Name, err)
+			}
+			return nil
+		})
+	}
+	return objects, group.Wait()
+}
+
+// objectKey covers clang, its flags and the text, which in turn reflects the source and sfnd itself.
+func (l *Linker) objectKey(module *Module) cache.Key {
+	return cache.NewKey(append(l.compileFlags(), l.clang.identity, string(module.key))...)
+}
+
+// produce returns a cache entry, and runs clang to make it if need be.
+func (l *Linker) produce(ctx context.Context, key cache.Key, stdin []byte, args []string) (string, error) {
+	path, err, _ := l.inFlight.Do(string(key), func() (any, error) {
+		if path, ok := l.cache.Get(key); ok {
+			return path, nil
+		}
+		l.slots <- struct{}{}
+		defer func() { <-l.slots }()
+		return l.cache.Put(key, func(path string) error {
+			return l.clang.run(ctx, stdin, append(args, "-o", path)...)
+		})
+	})
+	return path.(string), err
+}
+
+func (l *Linker) commonFlags() []string {
+	flags := []string{"--target=" + l.options.Triple}
+	if l.options.Sanitizer != "" {
+		flags = append(flags, "-fsanitize="+l.options.Sanitizer)
+	}
+	return flags
+}
+
+func (l *Linker) compileFlags() []string {
+	return append(l.commonFlags(), "-O"+strconv.Itoa(l.options.Optimize), "-c", "-fPIE", "-Wno-override-module",
+		"-ffunction-sections", "-fdata-sections", // for the linker to drop one by one
+		"-fverify-intermediate-code", // clang otherwise compiles invalid IR in silence
+		"-x", "ir", "-")
+}
+
+func (l *Linker) linkFlags(libraries []string) []string {
+	flags := l.commonFlags()
+	if strings.Contains(l.options.Triple, "apple") {
+		flags = append(flags, "-Wl,-dead_strip")
+	} else {
+		flags = append(flags, "-Wl,--gc-sections")
+		if l.clang.hasLLD {
+			flags = append(flags, "-fuse-ld=lld", "-Wl,--error-limit=0")
+		}
+	}
+	for _, library := range libraries {
+		flags = append(flags, "-l"+library)
+	}
+	return flags
+}
+
+// These match lld, GNU ld and Apple's linker, in that order.
+var (
+	undefinedPattern = regexp.MustCompile("undefined (?:hidden )?symbol: (.+)|undefined reference to `(.+)'|\"?_(\\w+)\"?, referenced from")
+	noLibraryPattern = regexp.MustCompile(`unable to find library -l(\w+)|cannot find -l(\w+)|library '(\w+)' not found`)
+)
+
+// explainLink replaces the linker's output with its cause, where that is known.
+func explainLink(err error, program Program) error {
+	failed, ok := errors.AsType[*failure](err)
+	if !ok {
+		return err
+	}
+	if libraries := matches(noLibraryPattern, failed.output); len(libraries) > 0 {
+		return &MissingLibraryError{libraries}
+	}
+	symbols := slices.DeleteFunc(matches(undefinedPattern, failed.output), func(symbol string) bool {
+		return program.Foreign[symbol] == nil
+	})
+	if len(symbols) > 0 {
+		return &UndefinedError{symbols}
+	}
+	return fmt.Errorf("linking: %w", err)
+}
+
+// MissingLibraryError lists system libraries that the linker could not find.
+type MissingLibraryError struct{ Libraries []string }
+
+func (e *MissingLibraryError) Error() string {
+	return "the linker cannot find lib" + strings.Join(e.Libraries, " and lib")
+}
+
+// matches returns the distinct texts that a pattern's alternatives captured.
+func matches(pattern *regexp.Regexp, text string) []string {
+	var found []string
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, strings.Join(match[1:], ""))
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

@@ -1,0 +1,56 @@
+package clang
+
+import (
+	"slices"
+)
+
+// Program is the part of a set of modules that `main` reaches.
+type Program struct {
+	Modules []*Module
+	// Foreign maps each symbol that is used but not defined, and so must come from a system library, to its users.
+	Foreign map[string][]*Module
+}
+
+// Reach follows uses from `main`, function by function. If several modules export a symbol, the first has it.
+func Reach(modules []*Module) Program {
+	exporters := map[string]*Module{}
+	for _, module := range slices.Backward(modules) {
+		for symbol, defined := range module.definitions {
+			if defined.exported {
+				exporters[symbol] = module
+			}
+		}
+	}
+
+	type use struct {
+		user   *Module
+		symbol string
+	}
+	program := Program{Foreign: map[string][]*Module{}}
+	seen, linked := map[use]bool{}, map[*Module]bool{}
+	for pending := []use{{modules[0], "main"}}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if seen[next] {
+			continue
+		}
+		seen[next] = true
+		defined := next.user.definitions[next.symbol]
+		if defined != nil {
+			linked[next.user] = true
+			for _, symbol := range defined.uses {
+				pending = append(pending, use{next.user, symbol})
+			}
+		}
+		if defined != nil && !defined.borrowed {
+			continue
+		}
+		if exporter := exporters[next.symbol]; exporter != nil {
+			pending = append(pending, use{exporter, next.symbol})
+		} else {
+			program.Foreign[next.symbol] = append(program.Foreign[next.symbol], next.user)
+		}
+	}
+	program.Modules = slices.DeleteFunc(slices.Clone(modules), func(module *Module) bool { return !linked[module] })
+	return program
+}
