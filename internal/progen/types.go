@@ -1,0 +1,161 @@
+package progen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type kind int
+
+const (
+	scalarKind kind = iota
+	arrayKind
+	optionalKind
+	structKind
+	enumKind
+	closureKind
+	interfaceKind
+)
+
+// valueType is a type of the program. It is built only from earlier types, so no value can reach
+// itself through data. The exception, an enum's link to its own type, is never assigned to.
+type valueType struct {
+	kind  kind
+	text  string
+	parts []*valueType // an element; fields; payloads; a parameter and a result; or the one implementer
+}
+
+var (
+	intType    = &valueType{text: "int"}
+	stringType = &valueType{text: "string"}
+)
+
+// holdsClosure reports whether a closure that captured such a value could come to refer to itself.
+func (t *valueType) holdsClosure() bool {
+	return t.kind == closureKind || slices.ContainsFunc(t.parts, (*valueType).holdsClosure)
+}
+
+func (g *generator) anyType() *valueType {
+	if g.oneIn(5) {
+		return stringType
+	}
+	return choose(g, g.types)
+}
+
+func (g *generator) typeWhere(accept func(*valueType) bool) *valueType {
+	for {
+		if t := g.anyType(); accept(t) {
+			return t
+		}
+	}
+}
+
+// size is how many scalars the smallest value of the type holds, which bounds the length of its literals.
+func (t *valueType) size() int {
+	size := 1
+	for _, part := range t.parts {
+		size += part.size()
+	}
+	if t.kind == arrayKind {
+		size *= 2
+	}
+	return size
+}
+
+func (g *generator) partType() *valueType {
+	return g.typeWhere(func(t *valueType) bool { return t.size() <= 12 })
+}
+
+func (g *generator) addType(k kind, text string, parts ...*valueType) *valueType {
+	if i := slices.IndexFunc(g.types, func(t *valueType) bool { return t.text == text }); i >= 0 {
+		return g.types[i]
+	}
+	t := &valueType{k, text, parts}
+	g.types = append(g.types, t)
+	return t
+}
+
+// declareTypes adds an array type, a struct and sometimes other types.
+func (g *generator) declareTypes() {
+	element := g.typeWhere(func(t *valueType) bool { return t.size() <= 12 && t.kind != optionalKind })
+	text := element.text
+	if element.kind == closureKind {
+		text = "(" + text + ")"
+	}
+	g.addType(arrayKind, text+"[]", element)
+
+	if g.oneIn(2) {
+		plain := func(t *valueType) bool { return !t.holdsClosure() && t.kind != optionalKind }
+		parameter, result := g.typeWhere(plain), g.typeWhere(plain)
+		g.addType(closureKind, fmt.Sprintf("fn(%s) -> %s", parameter.text, result.text), parameter, result)
+	}
+	if g.oneIn(2) {
+		t := g.addType(enumKind, g.name("Chain"), g.partType(), g.partType())
+		fmt.Fprintf(&g.declarations, "\nenum %s %s\n", t.text, braced("End,",
+			"Item { item: "+t.parts[0].text+" },", "Link { head: "+t.parts[1].text+", tail: "+t.text+" },"))
+	}
+	if g.oneIn(2) {
+		present := g.typeWhere(func(t *valueType) bool { return t.kind == structKind || t.kind == scalarKind })
+		g.addType(optionalKind, present.text+"?", present)
+	}
+	g.declareStruct()
+}
+
+func fieldName(i int) string { return string(rune('a' + i)) }
+
+func (g *generator) declareStruct() {
+	var fields []*valueType
+	var members []string
+	for i := range 1 + g.IntN(3) {
+		fields = append(fields, g.partType())
+		members = append(members, fmt.Sprintf("mut %s: %s;", fieldName(i), fields[i].text))
+	}
+	t := g.addType(structKind, g.name("Record"), fields...)
+	members = append(members, "fn describe(self) -> string "+braced("return "+g.show(t, "self")+";"))
+	for range 1 + g.IntN(2) {
+		members = append(members, g.function(t))
+	}
+	fmt.Fprintf(&g.declarations, "\nstruct %s implements Described %s\n", t.text, braced(members...))
+	if g.oneIn(3) {
+		g.addType(interfaceKind, "Described", t)
+	}
+}
+
+// show returns an expression that reads a value deeply, and gives it as text.
+func (g *generator) show(t *valueType, value string) string {
+	if t == stringType {
+		return value
+	}
+	if g.shows[t] == "" {
+		g.shows[t] = g.name("show")
+		body := braced(g.showBody(t)...)
+		fmt.Fprintf(&g.declarations, "\nfn %s(v: %s) -> string %s\n", g.shows[t], t.text, body)
+	}
+	return g.shows[t] + "(" + value + ")"
+}
+
+func (g *generator) showBody(t *valueType) []string {
+	switch t.kind {
+	case arrayKind:
+		return []string{`return "[" + v.length + ":" + ` + g.show(t.parts[0], "v[0]") + ` + ".." + ` + g.show(t.parts[0], "v[v.length - 1]") + ` + "]";`}
+	case optionalKind:
+		return []string{"if v == null " + braced(`return "null";`), "return " + g.show(t.parts[0], "v") + ";"}
+	case structKind:
+		var fields []string
+		for i, field := range t.parts {
+			fields = append(fields, g.show(field, "v."+fieldName(i)))
+		}
+		return []string{`return "(" + ` + strings.Join(fields, ` + "," + `) + ` + ")";`}
+	case enumKind:
+		return []string{"match v " + braced(
+			t.text+`.End => return "end",`,
+			t.text+".Item { item } => return "+g.show(t.parts[0], "item")+",",
+			t.text+".Link { head, tail } => return "+g.show(t.parts[1], "head")+` + ">" + tail.variant,`)}
+	case closureKind:
+		return []string{`return "fn";`}
+	case interfaceKind:
+		return []string{"return v.describe();"}
+	}
+	return []string{`return "${v}";`}
+}
