@@ -1,0 +1,9 @@
+import tseslint from 'typescript-eslint';
+
+export default [
+  ...tseslint.configs.strictTypeChecked,
+  {
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
+  },
+];
