@@ -47,13 +47,13 @@ var Sailfin = &Language{
 	},
 }
 
-// GoModule is the path of the Go half's module.
-const GoModule = "twin"
+// goModule is also known to bench/gotypes.
+const goModule = "twin"
 
 // Go writes a module with one package for each Sailfin module.
 var Go = &Language{
 	manifestPath: "go.mod",
-	manifest:     "module " + GoModule + "\n\ngo 1.22\n",
+	manifest:     "module " + goModule + "\n\ngo 1.22\n",
 	mainPath:     "main.go",
 	surface:      templates("surface.txtar", "go")[0],
 	units:        templates("units/*", "go"),
@@ -78,5 +78,5 @@ var Go = &Language{
 }
 
 func goImport(m *module) string {
-	return fmt.Sprintf("import \"%s/%s/%s\"\n", GoModule, m.folder, m.name)
+	return fmt.Sprintf("import \"%s/%s/%s\"\n", goModule, m.folder, m.name)
 }

@@ -53,7 +53,7 @@ func plan(shape Shape, lines int) []*module {
 	random := rand.New(rand.NewPCG(1, 2))
 	modules := make([]*module, count)
 	for i := range modules {
-		m := &module{name: identifier(i), folder: fmt.Sprintf("part%d", i/modulesPerFolder), lines: lines / count, seed: uint64(i)}
+		m := &module{name: identifier(i), folder: fmt.Sprintf("part%03d", i/modulesPerFolder), lines: lines / count, seed: uint64(i)}
 		modules[i] = m
 		switch {
 		case i == 0:

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+)
+
+type object = map[string]any
+
+// timeRequests makes each request at a call of an imported function. A rival may refuse one.
+func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ours bool) (table, error) {
+	document := object{"uri": s.document}
+	inName := protocol.Position{Line: callee.Line, Character: callee.Character + 2}
+	screen := protocol.Range{End: protocol.Position{Line: 60}}
+	whole := object{"textDocument": document}
+	at := object{"textDocument": document, "position": inName}
+	requests := []struct {
+		method string
+		params object
+	}{
+		{"textDocument/hover", at},
+		{"textDocument/definition", at},
+		{"textDocument/completion", at},
+		{"textDocument/signatureHelp", at},
+		{"textDocument/documentHighlight", at},
+		{"textDocument/prepareCallHierarchy", at},
+		{"textDocument/references", object{"textDocument": document, "position": inName, "context": object{"includeDeclaration": true}}},
+		{"textDocument/rename", object{"textDocument": document, "position": inName, "newName": "Renamed"}},
+		{"textDocument/codeAction", object{"textDocument": document, "range": protocol.Range{Start: inName, End: inName}, "context": object{"diagnostics": []object{}}}},
+		{"textDocument/inlayHint", object{"textDocument": document, "range": screen}},
+		{"textDocument/selectionRange", object{"textDocument": document, "positions": []protocol.Position{inName}}},
+		{"textDocument/formatting", object{"textDocument": document, "options": object{"tabSize": 4, "insertSpaces": true}}},
+		{"textDocument/documentSymbol", whole},
+		{"textDocument/documentLink", whole},
+		{"textDocument/foldingRange", whole},
+		{"textDocument/codeLens", whole},
+		{"textDocument/semanticTokens/full", whole},
+		{"workspace/symbol", object{"query": "harbour1"}},
+		{"sfnd/ownership", whole},
+		{"sfnd/ir", object{"textDocument": document, "format": "llvm", "position": inName}},
+	}
+	rows := make(table, len(requests))
+	for i, request := range requests {
+		took, err := repeat(0, func() error { return s.Call(ctx, request.method, request.params, nil) })
+		if err == nil {
+			rows[i] = percentile(strings.TrimPrefix(request.method, "textDocument/"), took, 95)
+		} else if ours {
+			return nil, fmt.Errorf("%s: %w", request.method, err)
+		}
+	}
+	return rows, nil
+}
