@@ -10,7 +10,8 @@ import (
 
 type object = map[string]any
 
-// timeRequests makes each request at a call of an imported function. A rival may refuse one.
+// timeRequests makes each request straight after a keystroke, so its time includes checking the edit.
+// The cursor is on a function that other modules import. A rival may refuse a request.
 func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ours bool) (table, error) {
 	document := object{"uri": s.document}
 	inName := protocol.Position{Line: callee.Line, Character: callee.Character + 2}
@@ -40,11 +41,13 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 		{"textDocument/semanticTokens/full", whole},
 		{"workspace/symbol", object{"query": "harbour1"}},
 		{"sfnd/ownership", whole},
+		{"sfnd/lifetime", object{"textDocument": document, "position": s.after("let sc")}},
 		{"sfnd/ir", object{"textDocument": document, "format": "llvm", "position": inName}},
 	}
+	keystroke := func() error { return s.retype(ctx, fmt.Sprintf("%s + %d", typingStem, s.version)) }
 	rows := make(table, len(requests))
 	for i, request := range requests {
-		took, err := repeat(0, func() error { return s.Call(ctx, request.method, request.params, nil) })
+		took, err := repeat(keystroke, func() error { return s.Call(ctx, request.method, request.params, nil) })
 		if err == nil {
 			rows[i] = percentile(strings.TrimPrefix(request.method, "textDocument/"), took, 95)
 		} else if ours {

@@ -108,14 +108,11 @@ func (s server) use(ctx context.Context, open *session, start time.Time) (table,
 	}
 	rows = append(rows, row{name: "start to all diagnostics", ours: cost{wall: time.Since(start)}})
 
-	keystrokes, err := repeat(typingPause, func() error { return open.typeMistake(ctx) })
+	keystrokes, err := repeat(func() error { time.Sleep(typingPause); return nil }, func() error { return open.typeMistake(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	rows = append(rows, percentile("keystroke to diagnostics", keystrokes, 50), percentile("keystroke to diagnostics", keystrokes, 95))
-	if err := open.retype(ctx, typingStem); err != nil {
-		return nil, err
-	}
 	requests, err := open.timeRequests(ctx, open.after(s.callee), s.language == "sailfin")
 	return append(rows, requests...), err
 }
@@ -149,10 +146,13 @@ func (s *session) awaitMistake(ctx context.Context, document uri.URI, name strin
 	return err
 }
 
-// repeat returns how long action took each time, in rising order.
-func repeat(pause time.Duration, action func() error) ([]time.Duration, error) {
+// repeat returns how long action took each time, in rising order. It does not time prepare.
+func repeat(prepare, action func() error) ([]time.Duration, error) {
 	var took []time.Duration
-	for first := time.Now(); len(took) < 3 || len(took) < repeats && time.Since(first) < patience; time.Sleep(pause) {
+	for first := time.Now(); len(took) < 3 || len(took) < repeats && time.Since(first) < patience; {
+		if err := prepare(); err != nil {
+			return nil, err
+		}
 		start := time.Now()
 		if err := action(); err != nil {
 			return nil, err

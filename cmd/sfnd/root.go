@@ -22,6 +22,7 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see `%s --help`)", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newExplainCommand(),
 		newVersionCommand(),
 	)
 	return root
