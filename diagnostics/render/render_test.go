@@ -1,12 +1,17 @@
 package render
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
 )
@@ -130,21 +135,34 @@ func TestGitHubEscapesNamesAndMessages(t *testing.T) {
 }
 
 func TestSARIFMeetsItsSchema(t *testing.T) {
+	schema := sarifSchema(t)
 	for uri, r := range map[string]*Report{`"a%20b%23.sfn"`: sample("a b#.sfn", program), `"./c:d.sfn"`: sample("c:d.sfn", program), "": {Failure: errors.New("no such path")}} {
 		got := written(t, r, SARIF)
 		if !strings.Contains(got, uri) {
 			t.Errorf("no %s in %s", uri, got)
 		}
-		var log sarif.Report
-		decoder := json.NewDecoder(strings.NewReader(got))
-		decoder.DisallowUnknownFields() // Validate sees only what was decoded.
-		if err := decoder.Decode(&log); err != nil {
+		result, err := gojsonschema.Validate(schema, gojsonschema.NewStringLoader(got))
+		if err != nil {
 			t.Fatal(err)
 		}
-		if err := log.Validate(); err != nil {
-			t.Errorf("%v\n%s", err, got)
+		if !result.Valid() {
+			t.Error(result.Errors())
 		}
 	}
+}
+
+// sarifSchema reads the OASIS schema from go-sarif's source. That library's own Validate sees only
+// its re-encoding of a log, not the bytes that we wrote.
+func sarifSchema(t *testing.T) gojsonschema.JSONLoader {
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gojsonschema.NewBytesLoader(source[bytes.IndexByte(source, '`')+1 : bytes.LastIndexByte(source, '`')])
 }
 
 func TestSummaryAndExitCode(t *testing.T) {
