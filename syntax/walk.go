@@ -64,3 +64,22 @@ func (t *Tree) PathTo(offset uint32) []Node {
 		candidates = t.AppendChildren(candidates[:0], best)
 	}
 }
+
+// AppendShape appends how n's slots are filled, in numbers that do not change when its subtree moves.
+func (t *Tree) AppendShape(shape []Node, n Node) []Node {
+	d := &t.Nodes[n]
+	for i, slot := range [...]Node{d.A, d.B, d.C, d.D} {
+		switch {
+		case slot == None:
+			shape = append(shape, 0)
+		case listSlots[d.Kind]>>i&1 == 0:
+			shape = append(shape, n-slot)
+		default:
+			shape = append(shape, t.lists[slot])
+			for _, child := range t.List(slot) {
+				shape = append(shape, n-child)
+			}
+		}
+	}
+	return shape
+}
