@@ -1,0 +1,9 @@
+package diagnostics
+
+// Findings of sfnd's own about manifests and files.
+const (
+	BadManifest       Code = "E2101"
+	Unreadable        Code = "E2102"
+	CapsuleNotFound   Code = "E2103"
+	ListedFileMissing Code = "W2101"
+)
