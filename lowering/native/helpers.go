@@ -1,5 +1,10 @@
 package native
 
+import (
+	"slices"
+	"sync"
+)
+
 // Helper is a function of the runtime that compiled code calls. The runtime defines each as `@helper fn name`.
 type Helper uint8
 
@@ -32,18 +37,14 @@ const (
 	HelperArenaMark
 	// HelperArenaRewind (mark Ptr) frees all that was placed in the Arena since the mark.
 	HelperArenaRewind
-	// HelperNurseryEnter () Ptr opens a `routine` block.
-	HelperNurseryEnter
-	// HelperNurseryExit (nursery Ptr) waits for the block's tasks, and throws what one threw and nobody awaited.
-	HelperNurseryExit
 
 	// The rest are the slow paths of instructions.
 
-	HelperAllocate
+	HelperObjectNew
+	HelperObjectClone
 	HelperArenaAllocate
-	HelperDestroy
 	HelperRetainShared
-	HelperReleaseShared
+	HelperReleaseSlowly
 	HelperShare
 	HelperLockGlobal
 	HelperUnlockGlobal
@@ -54,6 +55,8 @@ const (
 	HelperStringReserve
 	HelperStringRetain
 	HelperStringCompare
+	HelperIntLength
+	HelperUnsignedLength
 	HelperWriteInt
 	HelperWriteUnsigned
 	HelperWriteFloat
@@ -110,14 +113,12 @@ var Helpers = [helperCount]HelperInfo{
 	HelperAnyEqual:     helper("any_equal", NoThrow, Bool, Any, Any),
 	HelperArenaMark:    helper("scratch_mark", NoThrow, Ptr),
 	HelperArenaRewind:  helper("scratch_rewind", NoThrow, Void, Ptr),
-	HelperNurseryEnter: helper("nursery_enter", NoThrow, Ptr),
-	HelperNurseryExit:  helper("nursery_exit", 0, Void, Ptr),
 
-	HelperAllocate:         helper("allocate", NoThrow, Ptr, I64, U32),
+	HelperObjectNew:        helper("object_new", NoThrow, Ptr, Ptr),
+	HelperObjectClone:      helper("object_clone", NoThrow, Ptr, Ptr, Ptr),
 	HelperArenaAllocate:    helper("scratch_allocate", NoThrow, Ptr, I64),
-	HelperDestroy:          helper("destroy", NoThrow, Void, Ptr),
 	HelperRetainShared:     helper("retain_shared", slowPath, Void, Ptr),
-	HelperReleaseShared:    helper("release_shared", slowPath, Void, Ptr),
+	HelperReleaseSlowly:    helper("release_slowly", NoThrow, Void, Ptr),
 	HelperShare:            helper("share", NoThrow, Void, Ptr),
 	HelperLockGlobal:       helper("lock_global", slowPath, Void, Ptr),
 	HelperUnlockGlobal:     helper("unlock_global", slowPath, Void, Ptr),
@@ -128,8 +129,10 @@ var Helpers = [helperCount]HelperInfo{
 	HelperStringReserve:    helper("string_reserve", NoThrow, Ptr, Ptr, I64, I64),
 	HelperStringRetain:     helper("string_retain", slowPath, Ptr, Ptr, I64),
 	HelperStringCompare:    helper("string_compare", NoThrow, I64, String, String),
-	HelperWriteInt:         helper("write_int", NoThrow, I64, Ptr, I64),
-	HelperWriteUnsigned:    helper("write_unsigned", NoThrow, I64, Ptr, U64),
+	HelperIntLength:        helper("int_length", NoThrow, I64, I64),
+	HelperUnsignedLength:   helper("unsigned_length", NoThrow, I64, U64),
+	HelperWriteInt:         helper("write_int", NoThrow, Void, Ptr, I64, I64),
+	HelperWriteUnsigned:    helper("write_unsigned", NoThrow, Void, Ptr, U64, I64),
 	HelperWriteFloat:       helper("write_float", NoThrow, I64, Ptr, F64),
 	HelperTextOf:           helper("text_of", NoThrow, String, Ptr, Ptr),
 	HelperAnyFrom:          helper("any_from", NoThrow, Any, Ptr, Ptr),
@@ -138,6 +141,24 @@ var Helpers = [helperCount]HelperInfo{
 	HelperPanicDivision:    helper("panic_division", fatal, Void).withSite(),
 	HelperPanicNull:        helper("panic_null", fatal, Void).withSite(),
 }
+
+// HelperNamed returns the helper that the runtime defines under a name.
+func HelperNamed(name string) Helper {
+	return Helper(slices.IndexFunc(Helpers[:], func(info HelperInfo) bool { return info.Name == name }))
+}
+
+// HelperModule declares every helper, and is never changed.
+var HelperModule = sync.OnceValue(func() *Module {
+	var b Builder
+	b.Reset("")
+	for _, info := range Helpers {
+		b.DeclareFunction(HelperPrefix+info.Name, info.Signature)
+	}
+	return &b.Module
+})
+
+// Symbol returns the helper's symbol in HelperModule.
+func (h Helper) Symbol() Symbol { return Symbol(h) + 1 }
 
 // CallHelper calls a helper, adding the current file and line if it takes a site.
 // It ends the block if the helper never returns.

@@ -32,6 +32,7 @@ const (
 	ThreadsFlag
 	DescriptorBase
 	IsSanitized
+	DefaultHeap
 	primitiveCount
 )
 
@@ -45,6 +46,7 @@ var primitiveNames = [primitiveCount]string{
 	MakeString: "_adopt_string", ByteString: "_byte_string",
 	AnyDescriptor: "_any_descriptor", AnyWord: "_any_word", MakeAny: "_adopt_any",
 	FreeLists: "_free_lists", ThreadsFlag: "_threads_flag", DescriptorBase: "_descriptor_base", IsSanitized: "_is_sanitized",
+	DefaultHeap: "_default_heap",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }

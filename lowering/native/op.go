@@ -180,3 +180,18 @@ var ops = [opCount]struct{ name, shape string }{
 	OpJump: {"jump", "b--"}, OpBranch: {"branch", "vbb"}, OpSwitch: {"switch", "vb-"},
 	OpReturn: {"return", "v--"}, OpResume: {"resume", "---"}, OpUnreachable: {"unreachable", "---"},
 }
+
+// EachValue calls visit with each value that the instruction uses.
+func (in *Instruction) EachValue(m *Module, visit func(uint32)) {
+	kinds := in.Op.Operands()
+	for i, v := range [3]uint32{in.A, in.B, in.C} {
+		if kinds[i] == ValueOperand {
+			visit(v)
+		}
+	}
+	if in.Op != OpSwitch {
+		for _, v := range m.List(in.List) {
+			visit(v)
+		}
+	}
+}

@@ -59,21 +59,21 @@ func (t Type) IsFloat() bool { return F16 <= t && t <= F64 }
 
 // TypeInfo describes a Type. Size, Align and Counted are set when the module is finished.
 type TypeInfo struct {
-	Kind        Kind
-	Counted     bool // whether a value can own memory
-	Align       uint8
-	Size        uint32
-	Key         Text // of a declared type: the same in every module, and different for different types
-	Name        Text // of a declared type: as the user writes it
-	Element     Type // of an array, reference or optional
-	FirstField  uint32
-	FieldCount  uint32 // over all variants
-	FirstVar    uint32
-	VarCount    uint32
-	array, ref  Type
-	optional    Type
-	layingOut   bool
-	layoutKnown bool
+	Kind         Kind
+	Counted      bool // whether a value can own memory
+	Align        uint8
+	Size         uint32
+	Key          Text // of a declared type: the same in every module, and different for different types
+	Name         Text // of a declared type: as the user writes it
+	Element      Type // of an array, reference or optional
+	FirstField   uint32
+	FieldCount   uint32 // over all variants
+	FirstVariant uint32
+	VariantCount uint32
+	array, ref   Type
+	optional     Type
+	layingOut    bool
+	layoutKnown  bool
 }
 
 // Field is a field of a struct or of one variant.
@@ -129,7 +129,7 @@ func (m *Module) FieldsOf(t Type) []Field {
 // VariantsOf returns the variants of an enum or union, in the order of their tags.
 func (m *Module) VariantsOf(t Type) []Variant {
 	info := &m.Types[t]
-	return m.Variants[info.FirstVar : info.FirstVar+info.VarCount]
+	return m.Variants[info.FirstVariant : info.FirstVariant+info.VariantCount]
 }
 
 // Payload returns the fields of one variant.
@@ -226,7 +226,7 @@ func (b *Builder) DefineStruct(t Type, fields []FieldSpec) {
 // DefineEnum gives an enum or union its variants.
 func (b *Builder) DefineEnum(t Type, variants []VariantSpec) {
 	info := &b.Types[t]
-	info.FirstField, info.FirstVar, info.VarCount = uint32(len(b.Fields)), uint32(len(b.Variants)), uint32(len(variants))
+	info.FirstField, info.FirstVariant, info.VariantCount = uint32(len(b.Fields)), uint32(len(b.Variants)), uint32(len(variants))
 	for _, variant := range variants {
 		first, count := b.addFields(variant.Fields)
 		b.Variants = append(b.Variants, Variant{b.text(variant.Name), first, count})

@@ -1,0 +1,67 @@
+package llvm
+
+import (
+	"slices"
+
+	"github.com/sfnd-dev/sfnd/lowering/native"
+)
+
+func (e *Emitter) arrayInstruction(in *native.Instruction, a, b *typedValue) value {
+	switch in.Op {
+	case native.OpNewArray:
+		return one(e.newArray(e.Element(in.Type), e.List(in.List)))
+	case native.OpLength:
+		if e.plainKind(a.t) == native.KindString {
+			return one(a.second)
+		}
+		return one(e.let("load i64, ptr $, !tbaa !5, !range !10", e.offset(a.first, 8)))
+	case native.OpElement:
+		file, line := e.site()
+		data := e.let("call ptr $(ptr $, i64 $, ptr $, i64 $)", e.support(checkedData), a.first, b.first, file, line)
+		return e.element(e.Element(e.Plain(a.t)), data, b.first)
+	case native.OpPush:
+		e.shareInto(a.first, b)
+		index := e.let("call i64 $(ptr $)", e.support(extendArray), a.first)
+		e.store(b.t, e.element(e.Element(e.Plain(a.t)), e.arrayData(a.first), index), b.value)
+		return value{}
+	default:
+		return one(e.let("call ptr $(ptr $)", e.support(holdElements), a.first))
+	}
+}
+
+func (e *Emitter) arrayData(array operand) operand { return e.let("load ptr, ptr $, !tbaa !3", array) }
+
+func (e *Emitter) element(t native.Type, data, index operand) value {
+	return value{first: e.let("getelementptr inbounds [$ x i8], ptr $, i64 $", e.size(t), data, index), access: elementAccess}
+}
+
+// A literal of more numbers than this is copied from a constant, which compiles much faster than its stores.
+const longestStoredLiteral = 8
+
+func (e *Emitter) newArray(t native.Type, elements []uint32) operand {
+	count := number(len(elements))
+	array := e.let("call ptr $(ptr $, i64 $)", e.helper(native.HelperArrayNew), e.descriptor(t), count)
+	if len(elements) == 0 {
+		return array
+	}
+	data := e.arrayData(array)
+	isComputed := func(v uint32) bool {
+		return e.Instructions[v].Op != native.OpInt && e.Instructions[v].Op != native.OpFloat
+	}
+	if len(elements) > longestStoredLiteral && !slices.ContainsFunc(elements, isComputed) {
+		table, name, separator := numbered("@.a", len(e.data)), e.scalarName(t), operand{}
+		e.printData("$ = private unnamed_addr constant [$ x $] [", table, count, name)
+		for _, v := range elements {
+			e.printData("$$ $", separator, name, e.register(v))
+			separator = text(", ")
+		}
+		e.printData("]\n")
+		e.do("call void $(ptr $, ptr $, i64 $, i1 false)", e.support(memmove), data, table, number(len(elements)*int(e.Types[t].Size)))
+	} else {
+		for i, v := range elements {
+			e.store(t, e.element(t, data, number(i)), e.value(native.Value(v)))
+		}
+	}
+	e.do("store i64 $, ptr $, !tbaa !5", count, e.offset(array, 8))
+	return array
+}

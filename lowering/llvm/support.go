@@ -1,0 +1,121 @@
+package llvm
+
+import (
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sfnd-dev/sfnd/lowering/native"
+)
+
+//go:embed support.ll
+var supportText string
+
+// A routine is one paragraph of support.ll, by index.
+type routine int
+
+type routineInfo struct {
+	name, text string
+	uses       []string
+}
+
+var supportRoutines = parseSupport()
+
+func parseSupport() (routines []routineInfo) {
+	comment, global := regexp.MustCompile(`(?m)^ *;.*\n?`), regexp.MustCompile(`@[\w.]+`)
+	for paragraph := range strings.SplitSeq(supportText, "\n\n") {
+		paragraph = strings.TrimSpace(comment.ReplaceAllString(paragraph, ""))
+		if names := global.FindAllString(paragraph, -1); names != nil {
+			routines = append(routines, routineInfo{names[0], paragraph + "\n", names[1:]})
+		}
+	}
+	return routines
+}
+
+// routineNamed returns -1 for a name that support.ll lacks.
+func routineNamed(name string) routine {
+	return routine(slices.IndexFunc(supportRoutines, func(r routineInfo) bool { return r.name == name }))
+}
+
+var (
+	memmove         = routineNamed("@llvm.memmove.p0.p0.i64")
+	memset          = routineNamed("@llvm.memset.p0.i64")
+	leadingZeros    = routineNamed("@llvm.ctlz.i64")
+	trailingZeros   = routineNamed("@llvm.cttz.i64")
+	squareRoot      = routineNamed("@llvm.sqrt.f64")
+	expect          = routineNamed("@llvm.expect.i1")
+	debugDeclare    = routineNamed("@llvm.dbg.declare")
+	personality     = routineNamed("@__gcc_personality_v0")
+	freeLists       = routineNamed("@sfnd.free_lists")
+	threadsFlag     = routineNamed("@sfnd.threads_flag")
+	descriptorBase  = routineNamed("@sfnd.descriptor_base")
+	byteStrings     = routineNamed("@sfnd.byte_strings")
+	packRef         = routineNamed("@.pack")
+	refAddress      = routineNamed("@.address")
+	refOwner        = routineNamed("@.owner")
+	anyOwner        = routineNamed("@.any_owner")
+	tableDescriptor = routineNamed("@.table_descriptor")
+	newSmall        = routineNamed("@.new")
+	retainObject    = routineNamed("@.retain")
+	retainString    = routineNamed("@.retain_string")
+	retainRef       = routineNamed("@.retain_ref")
+	releaseObject   = routineNamed("@.release")
+	shareObject     = routineNamed("@.share")
+	isShared        = routineNamed("@.is_shared")
+	enterGlobal     = routineNamed("@.enter_global")
+	leaveGlobal     = routineNamed("@.leave_global")
+	checkNull       = routineNamed("@.check_null")
+	checkDivisor    = routineNamed("@.check_divisor")
+	checkedData     = routineNamed("@.check_index")
+	extendArray     = routineNamed("@.extend")
+	holdElements    = routineNamed("@.hold_elements")
+	byteString      = routineNamed("@.byte_string")
+	byteAt          = routineNamed("@.byte_at")
+	copyText        = routineNamed("@.copy_text")
+	stringsEqual    = routineNamed("@.strings_equal")
+)
+
+func (e *Emitter) support(r routine) operand {
+	name := supportRoutines[r].name
+	if !e.supportUsed[r] {
+		e.supportUsed[r] = true
+		e.request(name, (*Emitter).writeSupport, uint32(r))
+	}
+	return text(name)
+}
+
+func (e *Emitter) writeSupport(_ string, index uint32) {
+	info := &supportRoutines[index]
+	if strings.HasPrefix(info.text, "define") {
+		e.print("\n$", text(info.text))
+	} else {
+		e.printData("$", text(info.text))
+	}
+	for _, name := range info.uses {
+		if r := routineNamed(name); r >= 0 {
+			e.support(r)
+		} else {
+			e.helper(native.HelperNamed(name[len("@"+native.HelperPrefix):]))
+		}
+	}
+}
+
+// defineRuntimeData defines what support.ll declares and Sailfin cannot express. It goes beside the ABI stamp.
+func (e *Emitter) defineRuntimeData() {
+	define := func(r routine, pattern string, operands ...operand) {
+		e.written[supportRoutines[r].name] = true
+		e.printData(supportRoutines[r].name+" = dso_local "+pattern+"\n", operands...)
+	}
+	define(freeLists, "thread_local(localexec) global [64 x ptr] zeroinitializer")
+	define(threadsFlag, "global i8 0")
+	// Its relocation puts it in the same section as the descriptors.
+	define(descriptorBase, "constant [2 x ptr] [ptr null, ptr $], align 32", text(supportRoutines[descriptorBase].name))
+	var entries [256][16]byte
+	var all []byte
+	for b := range entries {
+		entries[b][headerSize] = byte(b)
+		all = append(all, entries[b][:]...)
+	}
+	define(byteStrings, "constant [4096 x i8] c$, align 16", quoted(string(all)))
+}

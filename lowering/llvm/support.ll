@@ -1,0 +1,370 @@
+; The fast paths of native instructions. A module gets a copy of each paragraph that it uses.
+; Slow paths call the helpers of native.Helpers. metadata.go defines the numbered nodes.
+
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
+
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
+
+declare i64 @llvm.ctlz.i64(i64, i1)
+
+declare i64 @llvm.cttz.i64(i64, i1)
+
+declare double @llvm.sqrt.f64(double)
+
+declare i1 @llvm.expect.i1(i1, i1)
+
+declare void @llvm.dbg.declare(metadata, metadata, metadata)
+
+declare i32 @__gcc_personality_v0(...)
+
+declare i32 @memcmp(ptr, ptr, i64)
+
+@sfnd.free_lists = external dso_local thread_local(localexec) global [64 x ptr]
+
+@sfnd.threads_flag = external dso_local global i8
+
+@sfnd.descriptor_base = external dso_local constant [2 x ptr], align 32
+
+@sfnd.byte_strings = external dso_local constant [4096 x i8], align 16
+
+; A stored reference keeps its offset from its owner in the top 16 bits.
+define internal ptr @.pack(ptr %address, ptr %owner) inlinehint nounwind #0 {
+  %to = ptrtoint ptr %address to i64
+  %from = ptrtoint ptr %owner to i64
+  %offset = sub i64 %to, %from
+  %top = shl i64 %offset, 48
+  %word = getelementptr i8, ptr %address, i64 %top
+  ret ptr %word
+}
+
+define internal ptr @.address(ptr %word) inlinehint nounwind #0 {
+  %address = call ptr @llvm.ptrmask.p0.i64(ptr %word, i64 281474976710655)
+  ret ptr %address
+}
+
+define internal ptr @.owner(ptr %word) inlinehint nounwind #0 {
+  %address = call ptr @.address(ptr %word)
+  %bits = ptrtoint ptr %word to i64
+  %offset = lshr i64 %bits, 48
+  %back = sub i64 0, %offset
+  %owner = getelementptr i8, ptr %address, i64 %back
+  ret ptr %owner
+}
+
+; The word of an `any` is a stored reference for every kind from string on.
+define internal ptr @.any_owner(ptr %descriptor, ptr %word) inlinehint nounwind #0 {
+  %empty = icmp eq ptr %descriptor, null
+  br i1 %empty, label %none, label %held
+held:
+  %kind = load i32, ptr %descriptor
+  %counted = icmp uge i32 %kind, 15
+  br i1 %counted, label %object, label %none
+object:
+  %owner = call ptr @.owner(ptr %word)
+  ret ptr %owner
+none:
+  ret ptr null
+}
+
+define internal ptr @.table_descriptor(ptr %table) inlinehint nounwind #0 {
+  %empty = icmp eq ptr %table, null
+  %safe = select i1 %empty, ptr @sfnd.descriptor_base, ptr %table
+  %descriptor = load ptr, ptr %safe
+  ret ptr %descriptor
+}
+
+define internal ptr @.new(ptr %descriptor, i32 %class) inlinehint nounwind #0 {
+  %list = getelementptr inbounds ptr, ptr @sfnd.free_lists, i32 %class
+  %object = load ptr, ptr %list, !tbaa !7
+  %found = icmp ne ptr %object, null
+  br i1 %found, label %pop, label %refill, !prof !9
+pop:
+  %next = load ptr, ptr %object
+  store ptr %next, ptr %list, !tbaa !7
+  %to = ptrtoint ptr %descriptor to i64
+  %from = ptrtoint ptr @sfnd.descriptor_base to i64
+  %distance = sub i64 %to, %from
+  %located = shl i64 %distance, 38
+  %wide = zext i32 %class to i64
+  %sized = shl i64 %wide, 32
+  %counted = or i64 %sized, 1
+  %bits = or i64 %located, %counted
+  %header = getelementptr inbounds i8, ptr %object, i64 -8
+  store i64 %bits, ptr %header, !tbaa !1
+  ret ptr %object
+refill:
+  %fresh = call ptr @sfnd.object_new(ptr %descriptor)
+  ret ptr %fresh
+}
+
+define internal i32 @.count(ptr %object) inlinehint nounwind #0 {
+  %header = getelementptr inbounds i8, ptr %object, i64 -8
+  %count = load atomic i32, ptr %header unordered, align 4, !tbaa !1
+  ret i32 %count
+}
+
+define internal void @.set_count(ptr %object, i32 %count) inlinehint nounwind #0 {
+  %header = getelementptr inbounds i8, ptr %object, i64 -8
+  store atomic i32 %count, ptr %header unordered, align 4, !tbaa !1
+  ret void
+}
+
+define internal void @.retain(ptr %object) inlinehint nounwind #0 {
+  %null = icmp eq ptr %object, null
+  br i1 %null, label %done, label %read
+read:
+  %count = call i32 @.count(ptr %object)
+  %local = icmp sgt i32 %count, 0
+  br i1 %local, label %raise, label %other
+raise:
+  %more = add i32 %count, 1
+  call void @.set_count(ptr %object, i32 %more)
+  ret void
+other:
+  %uncounted = icmp eq i32 %count, 0
+  br i1 %uncounted, label %done, label %shared
+shared:
+  call void @sfnd.retain_shared(ptr %object)
+  ret void
+done:
+  ret void
+}
+
+define internal ptr @.retain_string(ptr %data, i64 %length) inlinehint nounwind #0 {
+  %null = icmp eq ptr %data, null
+  br i1 %null, label %done, label %read
+read:
+  %count = call i32 @.count(ptr %data)
+  %local = icmp sgt i32 %count, 0
+  br i1 %local, label %raise, label %other
+raise:
+  %more = add i32 %count, 1
+  call void @.set_count(ptr %data, i32 %more)
+  ret ptr %data
+other:
+  %at = getelementptr inbounds i8, ptr %data, i64 -4
+  %tag = load i32, ptr %at, !tbaa !1
+  %literal = icmp eq i32 %tag, 0
+  br i1 %literal, label %done, label %slow
+slow:
+  %kept = call ptr @sfnd.string_retain(ptr %data, i64 %length)
+  ret ptr %kept
+done:
+  ret ptr %data
+}
+
+define internal { ptr, ptr } @.retain_ref(ptr %address, ptr %owner, ptr %descriptor) inlinehint nounwind #0 {
+entry:
+  %owned = icmp ne ptr %owner, null
+  br i1 %owned, label %retain, label %ownerless
+retain:
+  call void @.retain(ptr %owner)
+  br label %done
+ownerless:
+  %null = icmp eq ptr %address, null
+  br i1 %null, label %done, label %clone, !prof !9
+clone:
+  %copy = call ptr @sfnd.object_clone(ptr %descriptor, ptr %address)
+  br label %done
+done:
+  %kept = phi ptr [ %address, %retain ], [ %address, %ownerless ], [ %copy, %clone ]
+  %keeper = phi ptr [ %owner, %retain ], [ %owner, %ownerless ], [ %copy, %clone ]
+  %half = insertvalue { ptr, ptr } poison, ptr %kept, 0
+  %both = insertvalue { ptr, ptr } %half, ptr %keeper, 1
+  ret { ptr, ptr } %both
+}
+
+define internal void @.release(ptr %object) inlinehint nounwind #0 {
+  %null = icmp eq ptr %object, null
+  br i1 %null, label %done, label %read
+read:
+  %count = call i32 @.count(ptr %object)
+  %survives = icmp sgt i32 %count, 1
+  br i1 %survives, label %lower, label %other
+lower:
+  %less = sub i32 %count, 1
+  call void @.set_count(ptr %object, i32 %less)
+  ret void
+other:
+  %uncounted = icmp eq i32 %count, 0
+  br i1 %uncounted, label %done, label %slow
+slow:
+  call void @sfnd.release_slowly(ptr %object)
+  ret void
+done:
+  ret void
+}
+
+define internal void @.share(ptr %object) nounwind #0 {
+  %null = icmp eq ptr %object, null
+  br i1 %null, label %done, label %read
+read:
+  %count = call i32 @.count(ptr %object)
+  %local = icmp sgt i32 %count, 0
+  br i1 %local, label %mark, label %done
+mark:
+  call void @sfnd.share(ptr %object)
+  ret void
+done:
+  ret void
+}
+
+define internal i1 @.threads_run() inlinehint nounwind #0 {
+  %flag = load i8, ptr @sfnd.threads_flag, !tbaa !7
+  %running = icmp ne i8 %flag, 0
+  ret i1 %running
+}
+
+; A place with no owner may be anywhere, so with threads running it may be shared.
+define internal i1 @.is_shared(ptr %owner) inlinehint nounwind #0 {
+  %null = icmp eq ptr %owner, null
+  br i1 %null, label %unknown, label %read
+read:
+  %count = call i32 @.count(ptr %owner)
+  %shared = icmp slt i32 %count, 0
+  ret i1 %shared
+unknown:
+  %running = call i1 @.threads_run()
+  ret i1 %running
+}
+
+define internal void @.enter_global(ptr %global) inlinehint nounwind #0 {
+  %running = call i1 @.threads_run()
+  br i1 %running, label %lock, label %done
+lock:
+  call void @sfnd.lock_global(ptr %global)
+  ret void
+done:
+  ret void
+}
+
+define internal void @.leave_global(ptr %global) inlinehint nounwind #0 {
+  %running = call i1 @.threads_run()
+  br i1 %running, label %unlock, label %done
+unlock:
+  call void @sfnd.unlock_global(ptr %global)
+  ret void
+done:
+  ret void
+}
+
+define internal void @.check_null(i1 %null, ptr %file, i64 %line) inlinehint nounwind #0 {
+  br i1 %null, label %fail, label %done
+fail:
+  call void @sfnd.panic_null(ptr %file, i64 %line)
+  unreachable
+done:
+  ret void
+}
+
+define internal void @.check_divisor(i1 %zero, ptr %file, i64 %line) inlinehint nounwind #0 {
+  br i1 %zero, label %fail, label %done
+fail:
+  call void @sfnd.panic_division(ptr %file, i64 %line)
+  unreachable
+done:
+  ret void
+}
+
+; Gives the array's data. That is loaded before the check, so that it can leave a loop even if the check cannot.
+define internal ptr @.check_index(ptr %array, i64 %index, ptr %file, i64 %line) inlinehint nounwind #0 {
+  %data = load ptr, ptr %array, !tbaa !3
+  %at = getelementptr inbounds i8, ptr %array, i64 8
+  %length = load i64, ptr %at, !tbaa !5, !range !10
+  %inside = icmp ult i64 %index, %length
+  br i1 %inside, label %done, label %fail
+fail:
+  call void @sfnd.panic_bounds(i64 %index, i64 %length, ptr %file, i64 %line)
+  unreachable
+done:
+  ret ptr %data
+}
+
+; Adds an uninitialised element, and gives its index.
+define internal i64 @.extend(ptr %array) inlinehint nounwind #0 {
+  %at = getelementptr inbounds i8, ptr %array, i64 8
+  %length = load i64, ptr %at, !tbaa !5, !range !10
+  %room = getelementptr inbounds i8, ptr %array, i64 16
+  %capacity = load i64, ptr %room, !tbaa !5
+  %fits = icmp slt i64 %length, %capacity
+  br i1 %fits, label %done, label %grow, !prof !9
+grow:
+  call void @sfnd.array_grow(ptr %array)
+  br label %done
+done:
+  %longer = add nuw nsw i64 %length, 1
+  store i64 %longer, ptr %at, !tbaa !5
+  ret i64 %length
+}
+
+; A buffer is one word, then the elements.
+define internal ptr @.hold_elements(ptr %array) inlinehint nounwind #0 {
+  %data = load ptr, ptr %array, !tbaa !3
+  %empty = icmp eq ptr %data, null
+  %before = getelementptr i8, ptr %data, i64 -8
+  %buffer = select i1 %empty, ptr null, ptr %before
+  call void @.retain(ptr %buffer)
+  ret ptr %buffer
+}
+
+define internal ptr @.byte_string(i64 %byte) inlinehint nounwind #0 {
+  %data = getelementptr inbounds [16 x i8], ptr @sfnd.byte_strings, i64 %byte, i64 8
+  ret ptr %data
+}
+
+; Out of range it gives the string of byte 0 with no length, which is "".
+define internal { ptr, i64 } @.byte_at(ptr %data, i64 %length, i64 %index) inlinehint nounwind #0 {
+entry:
+  %inside = icmp ult i64 %index, %length
+  br i1 %inside, label %read, label %done, !prof !9
+read:
+  %at = getelementptr inbounds i8, ptr %data, i64 %index
+  %narrow = load i8, ptr %at
+  %wide = zext i8 %narrow to i64
+  br label %done
+done:
+  %byte = phi i64 [ %wide, %read ], [ 0, %entry ]
+  %size = phi i64 [ 1, %read ], [ 0, %entry ]
+  %text = call ptr @.byte_string(i64 %byte)
+  %half = insertvalue { ptr, i64 } poison, ptr %text, 0
+  %both = insertvalue { ptr, i64 } %half, i64 %size, 1
+  ret { ptr, i64 } %both
+}
+
+define internal void @.copy_text(ptr %to, ptr %from, i64 %length) inlinehint nounwind #0 {
+  %single = icmp eq i64 %length, 1
+  br i1 %single, label %byte, label %bytes
+byte:
+  %only = load i8, ptr %from
+  store i8 %only, ptr %to
+  ret void
+bytes:
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %length, i1 false)
+  ret void
+}
+
+define internal i1 @.strings_equal(ptr %left, i64 %length, ptr %right, i64 %other) inlinehint nounwind #0 {
+  %alike = icmp eq i64 %length, %other
+  br i1 %alike, label %sized, label %differ
+sized:
+  %empty = icmp eq i64 %other, 0
+  br i1 %empty, label %equal, label %first
+first:
+  %a = load i8, ptr %left
+  %b = load i8, ptr %right
+  %starts = icmp eq i8 %a, %b
+  br i1 %starts, label %started, label %differ
+started:
+  %single = icmp eq i64 %other, 1
+  br i1 %single, label %equal, label %rest
+rest:
+  %order = call i32 @memcmp(ptr %left, ptr %right, i64 %other)
+  %same = icmp eq i32 %order, 0
+  ret i1 %same
+equal:
+  ret i1 true
+differ:
+  ret i1 false
+}
