@@ -127,3 +127,11 @@ const (
 	ToleratedEffect     Code = "W2008"
 	UncheckedOptional   Code = "W2009"
 )
+
+// Warnings of sfnd's own about externs, across modules.
+const (
+	ExternDisagreesWithDefinition Code = "W2201"
+	ExternDeclarationsDisagree    Code = "W2202"
+	ExternHasNoProvider           Code = "W2203"
+	StringBytesFreed              Code = "W2204"
+)

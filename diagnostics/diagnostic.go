@@ -26,7 +26,7 @@ func (s Severity) String() string {
 // Severity is the code's default severity, given by its first letter.
 func (c Code) Severity() Severity {
 	switch {
-	case c == "W0210": // Ordinary test suites draw thousands.
+	case c == BareAssert: // Ordinary test suites draw thousands.
 		return Hint
 	case c[0] == 'W':
 		return Warning

@@ -24,8 +24,10 @@ func spanOf(text, part string) diagnostics.Span {
 func reportOn(path, text string, findings ...diagnostics.Diagnostic) *Report {
 	return &Report{
 		Files: []File{{path, findings}}, Checked: 1,
-		Source: func(asked string) string { return map[string]string{path: text, "lib.sfn": "fn save() ![io] {}"}[asked] },
-		Name:   func(path string) string { return path },
+		Source: func(asked string) string {
+			return map[string]string{path: text, "lib.sfn": "fn save() ![io] {}"}[asked]
+		},
+		Name: func(path string) string { return path },
 	}
 }
 

@@ -2,42 +2,49 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
+	"github.com/sfnd-dev/sfnd/syntax"
 )
 
 // source is a file that findings point into.
 type source struct {
-	name   string
-	text   string
-	starts []uint32
+	name, text string
+	lines      syntax.Lines
 }
+
+func newSource(name, text string) *source { return &source{name, text, syntax.AppendLines(nil, text)} }
 
 // position is a place in a source. Lines and columns count from 1.
 type position struct {
-	line      int
-	offset    uint32
-	lineStart uint32
-	lineEnd   uint32
-	before    string // the line up to the place
+	line    int
+	offset  uint32
+	lineEnd uint32
+	before  string // the line up to the place
 }
 
 func (p position) byteColumn() int { return len(p.before) + 1 }
 func (p position) runeColumn() int { return utf8.RuneCountInString(p.before) + 1 }
 
+// position clamps offset to the text of a line, which a byte order mark and a line break are not part of.
 func (s *source) position(offset uint32) position {
-	offset = min(max(offset, s.starts[0]), uint32(len(s.text)))
-	line := sort.Search(len(s.starts), func(i int) bool { return s.starts[i] > offset })
-	start, end := s.starts[line-1], uint32(len(s.text))
-	if i := strings.IndexAny(s.text[start:], "\r\n"); i >= 0 {
-		end = start + uint32(i)
+	line := s.lines.Line(offset)
+	end := uint32(len(s.text))
+	if line+1 < len(s.lines) {
+		end = s.lines[line+1]
 	}
-	offset = min(offset, end)
-	return position{line, offset, start, end, s.text[start:offset]}
+	text := s.text[s.lines[line]:end]
+	if line == 0 {
+		text = strings.TrimPrefix(text, "\uFEFF")
+	}
+	start := end - uint32(len(text))
+	end = start + uint32(len(strings.TrimRight(text, "\r\n")))
+	offset = min(max(offset, start), end)
+	return position{line: line + 1, offset: offset, lineEnd: end, before: s.text[start:offset]}
 }
 
 // location is a span resolved against its source.
@@ -92,19 +99,6 @@ func (r *Report) findings(mostSerious, leastSerious diagnostics.Severity) iter.S
 	}
 }
 
-func newSource(name, text string) *source {
-	s := &source{name: name, text: text, starts: []uint32{0}}
-	if strings.HasPrefix(text, "\uFEFF") {
-		s.starts[0] = 3
-	}
-	for i := range len(text) {
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
-			s.starts = append(s.starts, uint32(i+1))
-		}
-	}
-	return s
-}
-
 // hintCounts returns a line such as "Bare `assert` in a test (12 times)" for each code reported as a hint.
 func (r *Report) hintCounts() iter.Seq2[diagnostics.Code, string] {
 	counts := map[diagnostics.Code]int{}
@@ -121,7 +115,8 @@ func (r *Report) hintCounts() iter.Seq2[diagnostics.Code, string] {
 		}
 		for _, entry := range diagnostics.Catalogue() {
 			n := counts[entry.Code]
-			if n > 0 && !yield(entry.Code, entry.Title+" ("+counted(n, "place")+"); `--deny "+string(entry.Code)+"` lists them and `--allow "+string(entry.Code)+"` hides this line") {
+			line := fmt.Sprintf("%s (%s); `--deny %s` lists them and `--allow %[3]s` hides this line", entry.Title, counted(n, "place"), entry.Code)
+			if n > 0 && !yield(entry.Code, line) {
 				return
 			}
 		}
