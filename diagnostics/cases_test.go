@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -93,10 +94,18 @@ func meets(drawn []event, expected []string) bool {
 	return len(drawn) <= len(expected)
 }
 
+// An example that is too long to print says how to lengthen it.
+var repeatedLine = regexp.MustCompile(`(.*\n) *// \(the line above, (\d+) times\)\n`)
+
 func exampleFiles(groups ...[]diagnostics.ExampleFile) map[string]string {
 	files := map[string]string{}
 	for _, file := range slices.Concat(groups...) {
-		files[file.Name] = file.Text
+		text := repeatedLine.ReplaceAllStringFunc(file.Text, func(match string) string {
+			parts := repeatedLine.FindStringSubmatch(match)
+			times, _ := strconv.Atoi(parts[2])
+			return strings.Repeat(parts[1], times)
+		})
+		files[file.Name] = strings.ReplaceAll(text, "<byte E9>", "\xe9")
 	}
 	return files
 }
@@ -108,7 +117,9 @@ func TestExamples(t *testing.T) {
 			if entry.Title == "" || entry.Explanation == "" || len(entry.Wrong) == 0 || len(entry.Right) == 0 {
 				t.Fatal("an entry needs a title, an explanation and both examples")
 			}
-			if got := check(t, exampleFiles(entry.Shared, entry.Wrong)); len(got) != 1 || got[0].Code != string(entry.Code) {
+			got := check(t, exampleFiles(entry.Shared, entry.Wrong))
+			alone := len(got) == 1 || entry.Code == diagnostics.TooManyDiagnostics
+			if !alone || !slices.ContainsFunc(got, func(e event) bool { return e.Code == string(entry.Code) }) {
 				t.Errorf("the wrong example drew %v", got)
 			}
 			if got := check(t, exampleFiles(entry.Shared, entry.Right)); len(got) != 0 {

@@ -8,23 +8,32 @@ import (
 	"github.com/sfnd-dev/sfnd/diagnostics"
 )
 
-// disagreement compares a declaration with its definition or, if that is in C, with what most declarations say.
-func (x *Index) disagreement(s *types.Symbol) (finding diagnostics.Diagnostic, found bool) {
-	target, link := x.targetsOf(s.Module)[0], x.symbols[s.Name]
-	code, noun, note := diagnostics.ExternDisagreesWithDefinition, "its definition", "defined here"
-	var model *types.Symbol
+// model returns a symbol's definition on a target or, if that is in C, what most declarations say.
+func (x *Index) model(name, target string) *types.Symbol {
+	link := x.symbols[name]
 	if definitions := x.on(target, link.definitions); len(definitions) > 0 {
-		model = definitions[0]
-	} else {
-		code, noun, note = diagnostics.ExternDeclarationsDisagree, "another declaration of it", "also declared here"
-		model = commonest(x.on(target, link.declarations))
+		return definitions[0]
 	}
+	model, known := link.commonest.Load(target)
+	if !known {
+		model = commonest(x.on(target, link.declarations))
+		link.commonest.Store(target, model)
+	}
+	return model.(*types.Symbol)
+}
+
+func (x *Index) disagreement(s *types.Symbol) (finding diagnostics.Diagnostic, found bool) {
+	model := x.model(s.Name, x.targetsOf(s.Module)[0])
 	if model == nil || isBroken(s) || isBroken(model) {
 		return finding, false
 	}
 	how := difference(s, model)
 	if how == "" {
 		return finding, false
+	}
+	code, noun, note := diagnostics.ExternDisagreesWithDefinition, "its definition", "defined here"
+	if declares(model) {
+		code, noun, note = diagnostics.ExternDeclarationsDisagree, "another declaration of it", "also declared here"
 	}
 	finding = warning(code, s.NameSpan(), fmt.Sprintf("`%s` disagrees with %s: %s", s.Name, noun, how))
 	finding.Related = related(model, note+", as `"+model.Type().String()+"`")

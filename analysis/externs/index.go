@@ -4,6 +4,7 @@ package externs
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/diagnostics"
@@ -27,7 +28,10 @@ type Index struct {
 }
 
 // linkage is what the sources say about one C symbol.
-type linkage struct{ definitions, declarations []*types.Symbol }
+type linkage struct {
+	definitions, declarations []*types.Symbol
+	commonest                 sync.Map // by target
+}
 
 // Concerns reports whether a module declares or defines a C symbol. No other module need be in an Index.
 func Concerns(m *types.Module) bool {
