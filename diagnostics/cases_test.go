@@ -130,17 +130,18 @@ func TestExamples(t *testing.T) {
 }
 
 func TestEveryCodeHasAnEntry(t *testing.T) {
-	source, err := os.ReadFile("codes.go")
-	if err != nil {
-		t.Fatal(err)
+	var codes [][]string
+	for name, text := range readCase(t, ".") {
+		if strings.HasPrefix(name, "codes") {
+			codes = append(codes, regexp.MustCompile(`"([EW]\d{4})"`).FindAllStringSubmatch(text, -1)...)
+		}
 	}
-	codes := regexp.MustCompile(`"([EW]\d{4})"`).FindAllStringSubmatch(string(source), -1)
 	for _, code := range codes {
 		if _, err := diagnostics.Lookup(code[1]); err != nil {
 			t.Errorf("write catalogue/%s.txtar", code[1])
 		}
 	}
 	if len(codes) != len(diagnostics.Catalogue()) {
-		t.Errorf("codes.go has %d codes and the catalogue %d", len(codes), len(diagnostics.Catalogue()))
+		t.Errorf("there are %d codes and %d entries", len(codes), len(diagnostics.Catalogue()))
 	}
 }
