@@ -13,7 +13,7 @@ import (
 type Options struct {
 	Target    string // a triple, or "" for clang's default
 	Sanitizer string // "", "address" or "thread"
-	Heap      string // the program's default for SAILFIN_HEAP: "", "check" or "malloc"
+	Heap      string // an oracle, the same for every module of a program: "", "check" or "malloc"
 	Debug     bool
 	Directory string // what debug information resolves relative file names against
 	// Inline holds modules whose @inline functions are copied into this one for the optimiser to use.

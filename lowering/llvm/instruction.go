@@ -104,16 +104,16 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 	case native.OpShareInto:
 		e.shareInto(a.first, b)
 	case native.OpLoadShared:
-		e.do("call void $(ptr $)", e.support(enterGlobal), a.first)
+		e.do("call void $()", e.support(enterGlobal))
 		result := e.retain(in.Type, e.load(in.Type, a.value))
-		e.do("call void $(ptr $)", e.support(leaveGlobal), a.first)
+		e.do("call void $()", e.support(leaveGlobal))
 		return result
 	case native.OpSwapShared:
 		e.apply(shareGlue, b.t, b.value)
-		e.do("call void $(ptr $)", e.support(enterGlobal), a.first)
+		e.do("call void $()", e.support(enterGlobal))
 		old := e.load(b.t, a.value)
 		e.store(b.t, a.value, b.value)
-		e.do("call void $(ptr $)", e.support(leaveGlobal), a.first)
+		e.do("call void $()", e.support(leaveGlobal))
 		return old
 	}
 	return value{}

@@ -63,7 +63,7 @@ func (e *Emitter) primitive(in *native.Instruction) value {
 		return one(e.support(descriptorBase))
 	case native.IsSanitized:
 		return one(text(pick(e.options.Sanitizer != "", "true", "false")))
-	case native.DefaultHeap:
+	case native.HeapMode:
 		return one(number(heapModes[e.options.Heap]))
 	}
 	return value{}

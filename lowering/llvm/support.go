@@ -107,7 +107,7 @@ func (e *Emitter) defineRuntimeData() {
 		e.written[supportRoutines[r].name] = true
 		e.printData(supportRoutines[r].name+" = dso_local "+pattern+"\n", operands...)
 	}
-	define(freeLists, "thread_local(localexec) global [64 x ptr] zeroinitializer")
+	define(freeLists, "thread_local(localexec) global [128 x ptr] zeroinitializer")
 	define(threadsFlag, "global i8 0")
 	// Its relocation puts it in the same section as the descriptors.
 	define(descriptorBase, "constant [2 x ptr] [ptr null, ptr $], align 32", text(supportRoutines[descriptorBase].name))

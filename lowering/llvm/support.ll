@@ -21,7 +21,7 @@ declare i32 @__gcc_personality_v0(...)
 
 declare i32 @memcmp(ptr, ptr, i64)
 
-@sfnd.free_lists = external dso_local thread_local(localexec) global [64 x ptr]
+@sfnd.free_lists = external dso_local thread_local(localexec) global [128 x ptr]
 
 @sfnd.threads_flag = external dso_local global i8
 
@@ -230,21 +230,21 @@ unknown:
   ret i1 %running
 }
 
-define internal void @.enter_global(ptr %global) inlinehint nounwind #0 {
+define internal void @.enter_global() inlinehint nounwind #0 {
   %running = call i1 @.threads_run()
   br i1 %running, label %lock, label %done
 lock:
-  call void @sfnd.lock_global(ptr %global)
+  call void @sfnd.lock_globals()
   ret void
 done:
   ret void
 }
 
-define internal void @.leave_global(ptr %global) inlinehint nounwind #0 {
+define internal void @.leave_global() inlinehint nounwind #0 {
   %running = call i1 @.threads_run()
   br i1 %running, label %unlock, label %done
 unlock:
-  call void @sfnd.unlock_global(ptr %global)
+  call void @sfnd.unlock_globals()
   ret void
 done:
   ret void

@@ -58,6 +58,16 @@ func (e *Emitter) writeSymbol(name string, index uint32) {
 	}
 }
 
+// globalAddress also tells the heap check of each counted global, since what one holds at exit is no leak.
+func (e *Emitter) globalAddress(symbol native.Symbol) value {
+	address := e.symbol(symbol)
+	if info := &e.Symbols[symbol]; e.options.Heap == "check" && e.Types[info.Type].Counted {
+		e.do("call void $(ptr $, ptr $, i1 zeroext $)", e.helper(native.HelperNoteGlobal), address, e.descriptor(info.Type),
+			text(pick(info.Attributes&native.ThreadLocal != 0, "true", "false")))
+	}
+	return value{first: address, access: globalAccess}
+}
+
 func threadLocal(info *native.SymbolInfo) operand {
 	if info.Attributes&native.ThreadLocal != 0 {
 		return text("thread_local(localexec) ")

@@ -78,7 +78,7 @@ func (e *Emitter) value(v native.Value) value {
 	case native.OpDescriptor:
 		return one(e.descriptor(native.Type(in.A)))
 	case native.OpSymbol:
-		return value{first: e.symbol(native.Symbol(in.A)), access: globalAccess}
+		return e.globalAddress(native.Symbol(in.A))
 	case native.OpFunctionAddress:
 		return one(e.cFunction(native.Symbol(in.A)))
 	case native.OpFunctionValue:

@@ -48,6 +48,7 @@ const (
 	HelperShare
 	HelperLockGlobal
 	HelperUnlockGlobal
+	HelperNoteGlobal
 	HelperArrayNew
 	HelperArrayGrow
 	HelperStringNew
@@ -120,8 +121,9 @@ var Helpers = [helperCount]HelperInfo{
 	HelperRetainShared:     helper("retain_shared", slowPath, Void, Ptr),
 	HelperReleaseSlowly:    helper("release_slowly", NoThrow, Void, Ptr),
 	HelperShare:            helper("share", NoThrow, Void, Ptr),
-	HelperLockGlobal:       helper("lock_global", slowPath, Void, Ptr),
-	HelperUnlockGlobal:     helper("unlock_global", slowPath, Void, Ptr),
+	HelperLockGlobal:       helper("lock_globals", slowPath, Void),
+	HelperUnlockGlobal:     helper("unlock_globals", slowPath, Void),
+	HelperNoteGlobal:       helper("note_global", NoThrow, Void, Ptr, Ptr, Bool),
 	HelperArrayNew:         helper("array_new", NoThrow, Ptr, Ptr, I64),
 	HelperArrayGrow:        helper("array_grow", slowPath, Void, Ptr),
 	HelperStringNew:        helper("string_new", NoThrow, Ptr, I64),

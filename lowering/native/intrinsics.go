@@ -32,7 +32,7 @@ const (
 	ThreadsFlag
 	DescriptorBase
 	IsSanitized
-	DefaultHeap
+	HeapMode
 	primitiveCount
 )
 
@@ -46,7 +46,7 @@ var primitiveNames = [primitiveCount]string{
 	MakeString: "_adopt_string", ByteString: "_byte_string",
 	AnyDescriptor: "_any_descriptor", AnyWord: "_any_word", MakeAny: "_adopt_any",
 	FreeLists: "_free_lists", ThreadsFlag: "_threads_flag", DescriptorBase: "_descriptor_base", IsSanitized: "_is_sanitized",
-	DefaultHeap: "_default_heap",
+	HeapMode: "_heap_mode",
 }
 
 func (p Primitive) String() string { return primitiveNames[p] }
