@@ -1,6 +1,12 @@
 package llvm
 
-import "github.com/sfnd-dev/sfnd/lowering/native"
+import (
+	"cmp"
+	"runtime"
+	"strings"
+
+	"github.com/sfnd-dev/sfnd/lowering/native"
+)
 
 var heapModes = map[string]int{"check": 1, "malloc": 2}
 
@@ -46,6 +52,9 @@ func (e *Emitter) primitive(in *native.Instruction) value {
 		return one(e.let("call double $(double $)", e.support(squareRoot), a))
 	case native.Likely:
 		return one(e.let("call i1 $(i1 $, i1 true)", e.support(expect), a))
+	case native.SpinHint:
+		isArm := strings.HasPrefix(e.options.Target, "aarch64") || strings.HasPrefix(cmp.Or(e.options.Target, runtime.GOARCH), "arm64")
+		e.do(`call void asm sideeffect "$", ""()`, text(pick(isArm, "yield", "pause")))
 	case native.MakeString, native.MakeAny:
 		return value{first: a, second: b}
 	case native.ByteString:

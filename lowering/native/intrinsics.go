@@ -23,6 +23,7 @@ const (
 	Reinterpret
 	SquareRoot
 	Likely
+	SpinHint
 	MakeString
 	ByteString
 	AnyDescriptor
@@ -42,7 +43,7 @@ var primitiveNames = [primitiveCount]string{
 	RelaxedLoad32: "_relaxed_load32", AtomicAdd32: "_atomic_add32",
 	CopyBytes: "_copy_bytes", FillBytes: "_fill_bytes", SecureZero: "_secure_zero",
 	LeadingZeros: "_leading_zeros", TrailingZeros: "_trailing_zeros", MultiplyHigh: "_multiply_high",
-	Reinterpret: "_reinterpret", SquareRoot: "_square_root", Likely: "_likely",
+	Reinterpret: "_reinterpret", SquareRoot: "_square_root", Likely: "_likely", SpinHint: "_spin_hint",
 	MakeString: "_adopt_string", ByteString: "_byte_string",
 	AnyDescriptor: "_any_descriptor", AnyWord: "_any_word", MakeAny: "_adopt_any",
 	FreeLists: "_free_lists", ThreadsFlag: "_threads_flag", DescriptorBase: "_descriptor_base", IsSanitized: "_is_sanitized",
