@@ -25,6 +25,8 @@ var operators = [...]struct{ signed, unsigned, float string }{
 func (e *Emitter) arithmetic(in *native.Instruction, a, b *typedValue) value {
 	class, name := e.shape(a.t)
 	switch {
+	case in.Op == native.OpConvert && class != scalar:
+		return a.value
 	case in.Op == native.OpConvert:
 		return one(e.convert(e.Plain(in.Type), e.Plain(a.t), a.first))
 	case in.Op == native.OpSelect:

@@ -26,7 +26,8 @@ func (b *Builder) Negate(v Value) Value { return b.unary(OpNegate, b.TypeOf(v), 
 func (b *Builder) Not(v Value) Value { return b.unary(OpNot, Bool, v) }
 
 // Convert casts among Bool, numbers and Ptr. A float becomes an integer by truncating and saturating, NaN giving 0.
-// It also gives the address that an Object or array is, and the Object that a Ptr is.
+// It also gives the address that an Object or array is, and the Object that a Ptr is, and it gives any other
+// value another type of the same representation.
 func (b *Builder) Convert(to Type, v Value) Value {
 	if b.TypeOf(v) == to {
 		return v
