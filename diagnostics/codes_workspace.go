@@ -4,6 +4,6 @@ package diagnostics
 const (
 	BadManifest       Code = "E2101"
 	Unreadable        Code = "E2102"
-	CapsuleNotFound   Code = "E2103"
+	InternalError     Code = "E2103"
 	ListedFileMissing Code = "W2101"
 )

@@ -18,10 +18,13 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	g.register(root)
+	addOnce(root, g)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see `%s --help`)", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newCheckCommand(g),
+		newWatchCommand(g),
 		newExplainCommand(),
 		newVersionCommand(),
 	)

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sfnd-dev/sfnd/incremental/workspace"
 )
 
 func newVersionCommand() *cobra.Command {
@@ -14,7 +16,7 @@ func newVersionCommand() *cobra.Command {
 		Short: "Print the version of sfnd and of the Sailfin it follows",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Printf("sfnd %s (Sailfin %s, %s, %s/%s)\n", version(), "0.10.4", runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Printf("sfnd %s (Sailfin %s, %s, %s/%s)\n", version(), workspace.SailfinVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		},
 	}

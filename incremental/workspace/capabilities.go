@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 )
 
@@ -13,7 +14,7 @@ func (p *Project) checkCapabilities() {
 	m := p.Manifest
 	allowed := p.effectList("workspace", "capabilities", "allow")
 	denied := p.effectList("workspace", "capabilities", "deny")
-	granted := map[string][]string{}
+	granted := map[string]types.Effects{}
 	for _, name := range m.names("workspace", "capabilities", "grants") {
 		granted[name] = p.effectList("workspace", "capabilities", "grants", name)
 	}
@@ -26,13 +27,11 @@ func (p *Project) checkCapabilities() {
 	}
 	for _, member := range p.Members {
 		for _, effect := range member.required {
-			coversIt := func(grant string) bool { return effectCovers(grant, effect.Text) }
-			overlapsIt := func(denial string) bool { return coversIt(denial) || effectCovers(effect.Text, denial) }
 			var verdict string
 			switch {
-			case slices.ContainsFunc(denied, overlapsIt):
+			case denied.Covers(effect.Text) || slices.ContainsFunc(denied, types.Effects{effect.Text}.Covers):
 				verdict = "denies"
-			case !slices.ContainsFunc(allowed, coversIt) && !slices.ContainsFunc(granted[member.Name], coversIt):
+			case !allowed.Covers(effect.Text) && !granted[member.Name].Covers(effect.Text):
 				verdict = "neither allows nor grants to it"
 			default:
 				continue
@@ -46,22 +45,15 @@ func (p *Project) checkCapabilities() {
 	}
 }
 
-func (p *Project) effectList(key ...string) []string {
+func (p *Project) effectList(key ...string) types.Effects {
 	values := p.Manifest.list(key...)
 	for i, effect := range values {
-		root, _, _ := strings.Cut(effect.Text, ".")
 		switch {
-		case !slices.Contains(effectRoots, root):
-			p.Manifest.Report(diagnostics.WorkspaceCapabilities, effect.Span, "`%s` is no effect: the effects are %s", effect.Text, strings.Join(effectRoots, ", "))
+		case !types.IsEffect(effect.Text):
+			p.Manifest.Report(diagnostics.WorkspaceCapabilities, effect.Span, "`%s` is no effect: the effects are %s", effect.Text, strings.Join(types.EffectRoots, ", "))
 		case i > 0 && effect.Text < values[i-1].Text:
 			p.Manifest.Report(diagnostics.WorkspaceCapabilities, effect.Span, "`%s` must come before `%s`: the list is alphabetical", effect.Text, values[i-1].Text)
 		}
 	}
 	return texts(values)
-}
-
-var effectRoots = []string{"clock", "gpu", "io", "model", "net", "rand"}
-
-func effectCovers(grant, effect string) bool {
-	return effect == grant || strings.HasPrefix(effect, grant+".")
 }

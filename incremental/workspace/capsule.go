@@ -30,6 +30,8 @@ type Capsule struct {
 	Required []string
 	// Prelude is a runtime's prelude file.
 	Prelude string
+	// HasForeignSources says that a runtime lists C or LLVM sources too.
+	HasForeignSources bool
 
 	required     []Value
 	toolchain    string
@@ -84,6 +86,7 @@ func (w *Workspace) readRuntime(c *Capsule) {
 	m := c.Manifest
 	c.Prelude = cmp.Or(w.listedFile(c, m.value("build", "prelude-entry")), join(c.Dir, "prelude.sfn"))
 	c.sources = w.listedFiles(c, m.list("build", "sfn-sources"))
+	c.HasForeignSources = len(m.list("build", "c-sources"))+len(m.list("build", "ll-sources")) > 0
 	c.linkLibs = texts(m.list("build", "link-libs"))
 	for _, triple := range m.names("targets") {
 		t := target{triple: triple, replaced: map[string]string{}}
@@ -101,6 +104,7 @@ func (w *Workspace) readRuntime(c *Capsule) {
 		t.sources = amend(t.sources, w.listedFiles(c, m.list("targets", triple, "sfn-sources-add")),
 			w.listedFiles(c, m.list("targets", triple, "sfn-sources-drop")))
 		t.linkLibs = amend(c.linkLibs, texts(m.list("targets", triple, "link-libs-add")), texts(m.list("targets", triple, "link-libs-drop")))
+		c.HasForeignSources = c.HasForeignSources || len(m.list("targets", triple, "ll-sources-add")) > 0
 		c.targets = append(c.targets, t)
 	}
 	for _, gate := range m.names("sfn-source-gates") {
@@ -133,11 +137,18 @@ func (w *Workspace) listedFiles(c *Capsule, names []Value) []string {
 	return paths
 }
 
-// Targets returns the triples for which a runtime's manifest has a section.
-func (c *Capsule) Targets() []string {
+// File returns the path of a file in the capsule's folder.
+func (c *Capsule) File(name string) string { return join(c.Dir, name) }
+
+// OtherTargets returns a name for each of a runtime's source lists but the active triple's.
+func (c *Capsule) OtherTargets(active string) []string {
 	var triples []string
 	for _, t := range c.targets {
-		triples = append(triples, t.triple)
+		if normalTriple(t.triple) != normalTriple(active) {
+			triples = append(triples, t.triple)
+		} else {
+			triples = append(triples, "targets with no section")
+		}
 	}
 	return triples
 }
@@ -149,9 +160,9 @@ func (c *Capsule) Sources(triple string) []string { return c.target(triple).sour
 func (c *Capsule) LinkLibs(triple string) []string { return c.target(triple).linkLibs }
 
 // TargetOf returns the target in which a runtime's file is analysed: the active
-// one, unless only others list the file. The base list's triple is "".
+// one, unless only others list the file.
 func (c *Capsule) TargetOf(path, active string) string {
-	for _, triple := range slices.Concat([]string{active, ""}, c.Targets()) {
+	for _, triple := range append([]string{active}, c.OtherTargets(active)...) {
 		if slices.Contains(c.Sources(triple), path) {
 			return triple
 		}

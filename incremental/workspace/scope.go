@@ -156,3 +156,17 @@ func (s *scope) pinsNewerToolchain() bool {
 	version, err := semver.NewVersion(strings.TrimLeft(pin, "^~>= "))
 	return err == nil && version.GreaterThan(semver.MustParse(SailfinVersion))
 }
+
+// Namespaces returns the file of each namespace, such as `fs`, that a runtime declares.
+func (w *Workspace) Namespaces(runtime *Capsule) map[string]string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	files := map[string]string{}
+	in := w.list(join(runtime.Dir, "sfn/namespaces"))
+	for entry := range in.entries {
+		if name, ok := strings.CutSuffix(entry, Extension); ok && !IsIgnored(entry) {
+			files[name] = join(in.dir, entry)
+		}
+	}
+	return files
+}

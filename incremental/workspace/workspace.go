@@ -7,12 +7,13 @@
 package workspace
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -28,7 +29,7 @@ type Config struct {
 	Exclude []string
 	// CapsulePaths are searched for capsules after the project's own.
 	CapsulePaths []string
-	// Target is a triple. It decides which of a runtime's files see each other.
+	// Target is a triple, or "" for this machine. It decides which of a runtime's files see each other.
 	Target string
 	// Linked makes every file use the embedded runtime, as a built program does,
 	// even where the workspace has a runtime of its own.
@@ -56,6 +57,7 @@ type Workspace struct {
 // buffers stand in for the files of their paths. It calls observe with each
 // folder just before it first relies on what is there.
 func New(config Config, embedded fs.FS, buffers map[string]string, observe func(dir string)) *Workspace {
+	config.Target = cmp.Or(config.Target, hostTarget())
 	w := &Workspace{
 		config:    config,
 		embedded:  embedded,
@@ -84,36 +86,37 @@ func New(config Config, embedded fs.FS, buffers map[string]string, observe func(
 	return w
 }
 
-// Manifests returns every manifest and lock file read so far, sorted by path.
-func (w *Workspace) Manifests() []*Manifest {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var found []*Manifest
-	for _, manifest := range w.manifests {
-		if manifest != nil {
-			found = append(found, manifest)
-		}
-	}
-	slices.SortFunc(found, func(a, b *Manifest) int { return strings.Compare(a.Path, b.Path) })
-	return found
+// Target returns the active triple.
+func (w *Workspace) Target() string { return w.config.Target }
+
+func hostTarget() string {
+	processor := cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
+	system := cmp.Or(map[string]string{"darwin": "apple-darwin", "windows": "pc-windows-msvc"}[runtime.GOOS], "unknown-linux-gnu")
+	return processor + "-" + system
 }
 
-// Observed reports whether any answer so far depends on what the folder holds.
-func (w *Workspace) Observed(dir string) bool {
+// ManifestAt returns the manifest or lock file of a path, with all its findings, or nil.
+func (w *Workspace) ManifestAt(path string) *Manifest {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if parent(path) == "" {
+		return nil
+	}
+	w.nearestProject(w.place(parent(path)))
+	return w.manifest(parent(path), filepath.Base(path))
+}
+
+// KnowsFolder reports whether path is a folder or a link that an answer may depend on.
+func (w *Workspace) KnowsFolder(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	above := w.listings[parent(path)]
+	return w.listings[path] != nil || above != nil && above.entries[filepath.Base(path)] != 0
+}
+
+// Listed reports whether an answer so far depends on what a folder holds.
+func (w *Workspace) Listed(dir string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.listings[dir] != nil
-}
-
-// Dirs returns the real folders that the answers so far depend on.
-func (w *Workspace) Dirs() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var dirs []string
-	for dir, listing := range w.listings {
-		if listing.dir == dir && listing.err == nil && filepath.IsAbs(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
 }

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/spf13/cobra"
+
+	"github.com/sfnd-dev/sfnd/incremental"
+	"github.com/sfnd-dev/sfnd/incremental/workspace"
+)
+
+// inputFlags choose the input, together with a command's paths.
+type inputFlags struct {
+	exclude []string
+	runtime bool
+}
+
+func (f *inputFlags) register(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out files and folders that match `GLOB` (repeatable)")
+	command.Flags().BoolVar(&f.runtime, "runtime", false, "take the embedded runtime as input")
+	command.ValidArgsFunction = completeSources
+}
+
+var completeSources = cobra.FixedCompletions([]string{"sfn"}, cobra.ShellCompDirectiveFilterFileExt)
+
+// options describes the input to the engine, and refuses paths and globs that cannot be meant.
+func (f *inputFlags) options(g *globalFlags, paths []string) (incremental.Options, error) {
+	options := incremental.Options{Paths: paths, Runtime: f.runtime, Exclude: f.exclude, CapsulePaths: g.capsulePaths, Target: g.target}
+	if len(paths) == 0 && !f.runtime {
+		options.Folders = []string{"."}
+	}
+	for _, glob := range f.exclude {
+		if !doublestar.ValidatePattern(filepath.ToSlash(glob)) {
+			return options, fmt.Errorf("--exclude %s is not a valid glob", glob)
+		}
+	}
+	for _, dir := range g.capsulePaths {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return options, fmt.Errorf("--capsule-path %s is not a folder", dir)
+		}
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			if cause, ok := errors.AsType[*fs.PathError](err); ok {
+				err = cause.Err
+			}
+			return options, fmt.Errorf("cannot read %s: %w", path, err)
+		}
+	}
+	return options, nil
+}
+
+// namer returns a function that spells a path as the user did, or else from the current folder.
+func namer(snapshot *incremental.Snapshot, given []string) func(path string) string {
+	roots := append(given[:len(given):len(given)], ".")
+	absolute := make([]string, len(roots))
+	for i, root := range roots {
+		absolute[i], _ = filepath.Abs(root)
+	}
+	return func(path string) string {
+		name := snapshot.Name(path)
+		for i, root := range absolute {
+			if workspace.Within(root, name) {
+				rest, _ := filepath.Rel(root, name)
+				return filepath.Join(roots[i], rest)
+			}
+		}
+		return name
+	}
+}
