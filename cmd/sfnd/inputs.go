@@ -55,15 +55,20 @@ func (f *inputFlags) options(g *globalFlags, paths []string) (incremental.Option
 	return options, nil
 }
 
-// namer returns a function that spells a path as the user did, or else from the current folder.
+// namer returns a function that spells a file of the snapshot by the path that reached it.
 func namer(snapshot *incremental.Snapshot, given []string) func(path string) string {
+	spell := speller(given)
+	return func(path string) string { return spell(snapshot.Name(path)) }
+}
+
+// speller returns a function that spells an absolute path as the user did, or else from the current folder.
+func speller(given []string) func(name string) string {
 	roots := append(given[:len(given):len(given)], ".")
 	absolute := make([]string, len(roots))
 	for i, root := range roots {
 		absolute[i], _ = filepath.Abs(root)
 	}
-	return func(path string) string {
-		name := snapshot.Name(path)
+	return func(name string) string {
 		for i, root := range absolute {
 			if workspace.Within(root, name) {
 				rest, _ := filepath.Rel(root, name)
