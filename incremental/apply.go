@@ -126,7 +126,7 @@ func (e *Engine) reread(u *update) (relink []*File) {
 	e.workers.each(len(files), func(w *worker, i int) bool {
 		f := files[i]
 		if texts[i] = e.read(f.Path); !texts[i].Equal(workspace.Text{Content: f.Text, Problem: f.problem}) {
-			summaries[i] = w.summarizeEdit(f.summary, texts[i].Content)
+			summaries[i] = w.summarizer.Update(f.summary, texts[i].Content)
 		}
 		return true
 	})

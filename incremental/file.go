@@ -35,7 +35,7 @@ type File struct {
 	closeReaders map[*File]bool // those that use more than declarations
 	reported     bool
 
-	mu           sync.Mutex // held while the file is checked
+	mu           sync.Mutex // guards open
 	result       atomic.Pointer[result]
 	linkWarnings atomic.Pointer[linkWarnings]
 	open         *document // while the file has a buffer

@@ -3,7 +3,6 @@ package incremental
 import (
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/externs"
-	"github.com/sfnd-dev/sfnd/analysis/summary"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
@@ -48,7 +47,9 @@ func (s *Snapshot) Diagnose(path string) (*File, error) {
 	return f, guarded(f, func() error {
 		if !f.isChecked() {
 			w := s.e.workers.take()
-			s.e.unit(f, &w.arena, nil)
+			if !s.e.checkEditedBody(f, &w.arena) {
+				s.e.unit(f, &w.arena, nil)
+			}
 			w.rewind()
 			s.e.workers.put(w)
 		}
@@ -93,8 +94,4 @@ func (e *Engine) check(f *File, a *arena, stats *Stats) *Unit {
 		f.setDiagnostics(merged(info.Diagnostics, externs.FreedStrings(info)))
 	}
 	return &Unit{File: f, Tree: &a.tree, Info: info}
-}
-
-func (w *worker) summarizeEdit(_ *summary.Summary, text string) *summary.Summary {
-	return w.summarizer.Summarize(text)
 }
