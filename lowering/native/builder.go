@@ -46,10 +46,15 @@ func (b *Builder) Reset(file string) {
 	}
 }
 
-// Finish lays out the types and returns the module, which is valid until the next Reset.
+// Finish lays out the types, verifies the functions and returns the module, which is valid until the next Reset.
 func (b *Builder) Finish() (*Module, error) {
 	for t := range b.Types {
 		if err := b.layOut(Type(t)); err != nil {
+			return nil, err
+		}
+	}
+	for i := range b.Functions {
+		if err := b.verify(&b.Functions[i]); err != nil {
 			return nil, err
 		}
 	}
