@@ -98,10 +98,6 @@ func TestLinkFailuresNameTheirCause(t *testing.T) {
 	if undefined, ok := errors.AsType[*clang.UndefinedError](err); !ok || !slices.Equal(undefined.Symbols, []string{"status"}) {
 		t.Errorf("without a definition: %v", err)
 	}
-	_, err = linker.Link(t.Context(), clang.Reach(modules("7")), []string{"nosuch"})
-	if missing, ok := errors.AsType[*clang.MissingLibraryError](err); !ok || !slices.Equal(missing.Libraries, []string{"nosuch"}) {
-		t.Errorf("without a library: %v", err)
-	}
 }
 
 func TestInvalidIRIsRefused(t *testing.T) {

@@ -51,14 +51,10 @@ type Executable struct {
 	Cached bool // nothing had to be compiled or linked
 }
 
-// Link makes an executable of a program and system libraries, named as for -l.
+// Link makes an executable of a program and system libraries, such as "-lm".
 func (l *Linker) Link(ctx context.Context, program Program, libraries []string) (Executable, error) {
 	flags := l.linkFlags(libraries)
-	inputs := slices.Clone(flags)
-	for _, module := range program.Modules {
-		inputs = append(inputs, string(l.objectKey(module)))
-	}
-	key := cache.NewKey(inputs...)
+	key := l.key(program.Key(), flags...)
 	if path, ok := l.cache.Get(key); ok {
 		return Executable{path, true}, nil
 	}
@@ -86,7 +82,7 @@ func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error)
 	for _, i := range order {
 		group.Go(func() (err error) {
 			module := program.Modules[i]
-			if objects[i], err = l.produce(ctx, l.objectKey(module), module.text, l.compileFlags()); err != nil {
+			if objects[i], err = l.produce(ctx, l.key(module.key), module.text, l.compileFlags()); err != nil {
 				return fmt.Errorf("compiling %s: %w", module.Name, err)
 			}
 			return nil
@@ -95,9 +91,9 @@ func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error)
 	return objects, group.Wait()
 }
 
-// objectKey covers clang, its flags and the text, which in turn reflects the source and sfnd itself.
-func (l *Linker) objectKey(module *Module) cache.Key {
-	return cache.NewKey(append(l.compileFlags(), l.clang.identity, string(module.key))...)
+// key covers clang, its flags and the LLVM text, which in turn reflects the source and sfnd itself.
+func (l *Linker) key(text cache.Key, linkFlags ...string) cache.Key {
+	return cache.NewKey(slices.Concat(l.compileFlags(), linkFlags, []string{l.clang.identity, string(text)})...)
 }
 
 // produce returns a cache entry, and runs clang to make it if need be.
@@ -140,17 +136,11 @@ func (l *Linker) linkFlags(libraries []string) []string {
 			flags = append(flags, "-fuse-ld=lld", "-Wl,--error-limit=0")
 		}
 	}
-	for _, library := range libraries {
-		flags = append(flags, "-l"+library)
-	}
-	return flags
+	return append(flags, libraries...)
 }
 
-// These match lld, GNU ld and Apple's linker, in that order.
-var (
-	undefinedPattern = regexp.MustCompile("undefined (?:hidden )?symbol: (.+)|undefined reference to `(.+)'|\"?_(\\w+)\"?, referenced from")
-	noLibraryPattern = regexp.MustCompile(`unable to find library -l(\w+)|cannot find -l(\w+)|library '(\w+)' not found`)
-)
+// undefinedPattern matches the complaints of lld, GNU ld and Apple's linker, in that order.
+var undefinedPattern = regexp.MustCompile("undefined (?:hidden )?symbol: (.+)|undefined reference to `(.+)'|\"?_(\\w+)\"?, referenced from")
 
 // explainLink replaces the linker's output with its cause, where that is known.
 func explainLink(err error, program Program) error {
@@ -158,31 +148,15 @@ func explainLink(err error, program Program) error {
 	if !ok {
 		return err
 	}
-	if libraries := matches(noLibraryPattern, failed.output); len(libraries) > 0 {
-		return &MissingLibraryError{libraries}
+	var symbols []string
+	for _, match := range undefinedPattern.FindAllStringSubmatch(failed.output, -1) {
+		if symbol := strings.Join(match[1:], ""); program.Foreign[symbol] != nil {
+			symbols = append(symbols, symbol)
+		}
 	}
-	symbols := slices.DeleteFunc(matches(undefinedPattern, failed.output), func(symbol string) bool {
-		return program.Foreign[symbol] == nil
-	})
-	if len(symbols) > 0 {
-		return &UndefinedError{symbols}
+	if symbols == nil {
+		return fmt.Errorf("linking: %w", err)
 	}
-	return fmt.Errorf("linking: %w", err)
-}
-
-// MissingLibraryError lists system libraries that the linker could not find.
-type MissingLibraryError struct{ Libraries []string }
-
-func (e *MissingLibraryError) Error() string {
-	return "the linker cannot find lib" + strings.Join(e.Libraries, " and lib")
-}
-
-// matches returns the distinct texts that a pattern's alternatives captured.
-func matches(pattern *regexp.Regexp, text string) []string {
-	var found []string
-	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-		found = append(found, strings.Join(match[1:], ""))
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	slices.Sort(symbols)
+	return &UndefinedError{slices.Compact(symbols)}
 }

@@ -2,6 +2,8 @@ package clang
 
 import (
 	"slices"
+
+	"github.com/sfnd-dev/sfnd/internal/cache"
 )
 
 // Program is the part of a set of modules that `main` reaches.
@@ -9,6 +11,15 @@ type Program struct {
 	Modules []*Module
 	// Foreign maps each symbol that is used but not defined, and so must come from a system library, to its users.
 	Foreign map[string][]*Module
+}
+
+// Key changes whenever the text of a linked module does.
+func (p Program) Key() cache.Key {
+	keys := make([]string, len(p.Modules))
+	for i, module := range p.Modules {
+		keys[i] = string(module.key)
+	}
+	return cache.NewKey(keys...)
 }
 
 // Reach follows uses from `main`, function by function. If several modules export a symbol, the first has it.
