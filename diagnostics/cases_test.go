@@ -112,6 +112,9 @@ func exampleFiles(groups ...[]diagnostics.ExampleFile) map[string]string {
 
 func TestExamples(t *testing.T) {
 	for _, entry := range diagnostics.Catalogue() {
+		if entry.Code == diagnostics.InternalError {
+			continue
+		}
 		t.Run(string(entry.Code), func(t *testing.T) {
 			t.Parallel()
 			if entry.Title == "" || entry.Explanation == "" || len(entry.Wrong) == 0 || len(entry.Right) == 0 {

@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 		newCheckCommand(g),
 		newWatchCommand(g),
 		newFmtCommand(g),
+		newEffectsCommand(g),
 		newExplainCommand(),
 		newVersionCommand(),
 	)
