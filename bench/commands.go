@@ -19,7 +19,6 @@ type command struct {
 	argv   []string
 }
 
-// timeCommands runs the commands in turn, round after round, so that a noisy moment hurts all alike.
 func (t trial) timeCommands(ctx context.Context) (table, error) {
 	all := runtime.GOMAXPROCS(0)
 	sfnd := func(cores int, args ...string) command {
@@ -30,6 +29,25 @@ func (t trial) timeCommands(ctx context.Context) (table, error) {
 		sfnd(1, "check"), sfnd(1, "--once"), sfnd(all, "check"), sfnd(all, "--once"),
 		sfnd(all, "effects"), sfnd(all, "fmt", "src"), sfnd(all, "emit", "llvm", t.sailfin.Modules[len(t.sailfin.Modules)-1]),
 	}
+	costs, err := timeInTurn(ctx, timed)
+	if err != nil {
+		return nil, err
+	}
+	goTypes, check, once := costs[0], costs[1], costs[2]
+	cores := fmt.Sprintf(", %d cores", all)
+	return table{
+		{"check, 1 core", check, "go/types", goTypes},
+		{"--once, 1 core", once, "go/types", goTypes},
+		{"check" + cores, costs[3], "1 core", check},
+		{"--once" + cores, costs[4], "1 core", once},
+		{name: "effects", ours: costs[5]},
+		{name: "fmt", ours: costs[6]},
+		{name: "emit llvm, 1 module", ours: costs[7]},
+	}, nil
+}
+
+// timeInTurn runs the commands in turn, round after round, so that a noisy moment hurts all alike.
+func timeInTurn(ctx context.Context, timed []command) ([]cost, error) {
 	samples := make([][]cost, len(timed))
 	for range max(1, *runs) {
 		for i, c := range timed {
@@ -40,17 +58,11 @@ func (t trial) timeCommands(ctx context.Context) (table, error) {
 			samples[i] = append(samples[i], sample)
 		}
 	}
-	goTypes, check, once := median(samples[0]), median(samples[1]), median(samples[2])
-	cores := fmt.Sprintf(", %d cores", all)
-	return table{
-		{"check, 1 core", check, "go/types", goTypes},
-		{"--once, 1 core", once, "go/types", goTypes},
-		{"check" + cores, median(samples[3]), "1 core", check},
-		{"--once" + cores, median(samples[4]), "1 core", once},
-		{name: "effects", ours: median(samples[5])},
-		{name: "fmt", ours: median(samples[6])},
-		{name: "emit llvm, 1 module", ours: median(samples[7])},
-	}, nil
+	medians := make([]cost, len(timed))
+	for i := range timed {
+		medians[i] = median(samples[i])
+	}
+	return medians, nil
 }
 
 func (c command) run(ctx context.Context) (cost, error) {

@@ -2,6 +2,7 @@
 //
 //	go run ./bench                      300,000 lines in many small modules
 //	go run ./bench -editor=false        commands only
+//	go run ./bench -programs .          compiled programs beside their twins in Go
 //	go run ./bench -lines 3000,30000,300000,3000000 -shapes many,huge,chain,hub
 package main
 
@@ -62,6 +63,9 @@ func run() error {
 	if err := install(ctx, scratch); err != nil {
 		return err
 	}
+	if *programPattern != "" {
+		return timePrograms(ctx, scratch)
+	}
 	for shape := range strings.SplitSeq(*shapes, ",") {
 		var smaller table
 		for count := range strings.SplitSeq(*lineCounts, ",") {
@@ -89,7 +93,7 @@ func run() error {
 
 func install(ctx context.Context, tools string) error {
 	builds := [][]string{{"github.com/sfnd-dev/sfnd/cmd/sfnd", "github.com/sfnd-dev/sfnd/bench/gotypes"}}
-	if *editor && *withGopls {
+	if *editor && *withGopls && *programPattern == "" {
 		builds = append(builds, []string{goplsPackage})
 	}
 	for _, packages := range builds {

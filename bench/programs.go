@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+)
+
+var programPattern = flag.String("programs", "", "time the compiled programs whose names match this `regexp`, beside their Go twins, and nothing else")
+
+// A program is NAME.sfn and NAME.go in testdata/programs. Both take a size, and print the same.
+type program struct {
+	name        string
+	size, small int
+}
+
+var programs = []program{
+	{"trees", 18, 8},
+	{"interpreter", 300_000, 100},
+	{"bytecode", 15_000_000, 100},
+	{"text_building", 20_000, 3},
+	{"text_splitting", 300, 1},
+	{"word_counts", 8_000_000, 1000},
+	{"hash_table", 60, 1},
+	{"sorting", 40, 1},
+	{"matrices", 100, 1},
+	{"bodies", 5_000_000, 1000},
+	{"closures", 250_000, 20},
+	{"channels", 2_000_000, 1000},
+}
+
+// build compiles both twins from sources into folder, and checks that they print the same at the given size.
+func (p program) build(ctx context.Context, sfnd, sources, folder string, size int) (twins [2]command, err error) {
+	source, ours, theirs := filepath.Join(sources, p.name), filepath.Join(folder, p.name), filepath.Join(folder, p.name+"_go")
+	for i, executable := range []string{ours, theirs} {
+		twins[i] = command{folder, runtime.GOMAXPROCS(0), []string{executable, strconv.Itoa(size)}}
+	}
+	var outputs [4][]byte
+	for i, argv := range [][]string{
+		{sfnd, "build", source + ".sfn", "-o", ours}, {"go", "build", "-o", theirs, source + ".go"}, twins[0].argv, twins[1].argv,
+	} {
+		if outputs[i], err = exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput(); err != nil {
+			return twins, fmt.Errorf("%v: %w\n%s", argv, err, outputs[i])
+		}
+	}
+	if string(outputs[2]) != string(outputs[3]) {
+		return twins, fmt.Errorf("%s prints\n%sbut its Go twin prints\n%s", p.name, outputs[2], outputs[3])
+	}
+	return twins, nil
+}
+
+func timePrograms(ctx context.Context, tools string) error {
+	pattern, err := regexp.Compile(*programPattern)
+	if err != nil {
+		return err
+	}
+	var results table
+	speed := 1.0
+	for _, p := range programs {
+		if !pattern.MatchString(p.name) {
+			continue
+		}
+		twins, err := p.build(ctx, filepath.Join(tools, "sfnd"), "bench/testdata/programs", tools, p.size)
+		if err != nil {
+			return err
+		}
+		costs, err := timeInTurn(ctx, twins[:])
+		if err != nil {
+			return err
+		}
+		results = append(results, row{p.name, costs[0], "Go", costs[1]})
+		speed *= float64(costs[1].wall) / float64(costs[0].wall)
+	}
+	if err := results.print(os.Stdout, nil); err != nil {
+		return err
+	}
+	fmt.Printf("\ngeometric mean: %.2fx Go's speed\n", math.Pow(speed, 1/float64(len(results))))
+	return nil
+}
