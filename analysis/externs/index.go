@@ -50,7 +50,7 @@ func NewIndex(sources []Source, targets []string, complete bool) *Index {
 		for _, s := range source.Module.Decls() {
 			switch {
 			case s == nil:
-			case defines(s):
+			case Defines(s):
 				x.linkage(s.Name).definitions = append(x.linkage(s.Name).definitions, s)
 			case declares(s) && s.Module.Role != types.EmbeddedRuntime:
 				x.linkage(s.Name).declarations = append(x.linkage(s.Name).declarations, s)
@@ -67,7 +67,8 @@ func (x *Index) linkage(name string) *linkage {
 	return x.symbols[name]
 }
 
-func defines(s *types.Symbol) bool {
+// Defines reports whether s is the definition of the C symbol of its name.
+func Defines(s *types.Symbol) bool {
 	if s.Kind == types.ExternVarSymbol {
 		return s.Tree().At(s.Node).C != syntax.None
 	}
@@ -76,7 +77,7 @@ func defines(s *types.Symbol) bool {
 }
 
 func declares(s *types.Symbol) bool {
-	return (s.Kind == types.ExternFuncSymbol || s.Kind == types.ExternVarSymbol) && !defines(s)
+	return (s.Kind == types.ExternFuncSymbol || s.Kind == types.ExternVarSymbol) && !Defines(s)
 }
 
 func (x *Index) targetsOf(m *types.Module) []string {
