@@ -21,11 +21,37 @@ func (e *Emitter) arrayInstruction(in *native.Instruction, a, b *typedValue) val
 		return e.element(e.Element(e.Plain(a.t)), data, b.first)
 	case native.OpPush:
 		e.shareInto(a.first, b)
-		index := e.let("call i64 $(ptr $)", e.support(extendArray), a.first)
-		e.store(b.t, e.element(e.Element(e.Plain(a.t)), e.arrayData(a.first), index), b.value)
+		e.push(a, b)
+		return value{}
+	case native.OpPushSovereign:
+		e.settle(a.first, b.t, e.push(a, b))
 		return value{}
 	default:
 		return one(e.let("call ptr $(ptr $)", e.support(holdElements), a.first))
+	}
+}
+
+// push appends the bits of v, and returns their address.
+func (e *Emitter) push(array, v *typedValue) value {
+	index := e.let("call i64 $(ptr $)", e.support(extendArray), array.first)
+	address := e.element(e.Element(e.Plain(array.t)), e.arrayData(array.first), index)
+	e.store(v.t, address, v.value)
+	return address
+}
+
+// settle makes an array own the borrowed t at an address in its last element.
+func (e *Emitter) settle(array operand, t native.Type, address value) {
+	switch {
+	case !e.Types[t].Counted:
+	case e.plainKind(t) == native.KindString:
+		s := e.load(t, address)
+		kept := e.let("call ptr $(ptr $, ptr $, i64 $)", e.helper(native.HelperSovereignString), array, s.first, s.second)
+		e.do("store ptr $, ptr $", kept, address.first)
+	default:
+		fields := e.FieldsOf(t)
+		for i := range fields {
+			e.settle(array, fields[i].Type, e.field(address, t, &fields[i]))
+		}
 	}
 }
 

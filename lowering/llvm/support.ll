@@ -86,7 +86,7 @@ pop:
   %to = ptrtoint ptr %descriptor to i64
   %from = ptrtoint ptr @sfnd.descriptor_base to i64
   %distance = sub i64 %to, %from
-  %located = shl i64 %distance, 38
+  %located = shl i64 %distance, 39
   %wide = zext i32 %class to i64
   %sized = shl i64 %wide, 32
   %counted = or i64 %sized, 1
@@ -217,17 +217,23 @@ define internal i1 @.threads_run() inlinehint nounwind #0 {
   ret i1 %running
 }
 
-; A place with no owner may be anywhere, so with threads running it may be shared.
+; The runtime decides for an owner that is unknown or has the watched bit.
 define internal i1 @.is_shared(ptr %owner) inlinehint nounwind #0 {
   %null = icmp eq ptr %owner, null
-  br i1 %null, label %unknown, label %read
+  br i1 %null, label %ask, label %read
 read:
   %count = call i32 @.count(ptr %owner)
+  %at = getelementptr inbounds i8, ptr %owner, i64 -4
+  %tag = load i32, ptr %at, !tbaa !1
+  %watched = and i32 %tag, 2048
+  %ordinary = icmp eq i32 %watched, 0
+  br i1 %ordinary, label %known, label %ask, !prof !9
+known:
   %shared = icmp slt i32 %count, 0
   ret i1 %shared
-unknown:
-  %running = call i1 @.threads_run()
-  ret i1 %running
+ask:
+  %answer = call zeroext i1 @sfnd.note_write(ptr %owner)
+  ret i1 %answer
 }
 
 define internal void @.enter_global() inlinehint nounwind #0 {

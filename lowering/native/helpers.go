@@ -49,6 +49,8 @@ const (
 	HelperLockGlobal
 	HelperUnlockGlobal
 	HelperNoteGlobal
+	HelperNoteWrite
+	HelperSovereignString
 	HelperArrayNew
 	HelperArrayGrow
 	HelperStringNew
@@ -124,6 +126,8 @@ var Helpers = [helperCount]HelperInfo{
 	HelperLockGlobal:       helper("lock_globals", slowPath, Void),
 	HelperUnlockGlobal:     helper("unlock_globals", slowPath, Void),
 	HelperNoteGlobal:       helper("note_global", NoThrow, Void, Ptr, Ptr, Bool),
+	HelperNoteWrite:        helper("note_write", NoThrow, Bool, Ptr),
+	HelperSovereignString:  helper("sovereign_string", NoThrow, Ptr, Ptr, Ptr, I64),
 	HelperArrayNew:         helper("array_new", NoThrow, Ptr, Ptr, I64),
 	HelperArrayGrow:        helper("array_grow", slowPath, Void, Ptr),
 	HelperStringNew:        helper("string_new", NoThrow, Ptr, I64),

@@ -166,6 +166,10 @@ func (b *Builder) ElementAddress(array, index Value) Value {
 // Push consumes v and appends it to array, sharing it if the array is shared.
 func (b *Builder) Push(array, v Value) { b.binary(OpPush, Void, array, v) }
 
+// PushSovereign appends a borrowed v, whose strings are copied into an arena that goes with the array's elements.
+// v is a string, or a struct that owns only strings, itself or in the structs inside it.
+func (b *Builder) PushSovereign(array, v Value) { b.binary(OpPushSovereign, Void, array, v) }
+
 // HoldElements returns an owned Object that keeps the addresses of array's elements good, whatever becomes of it.
 func (b *Builder) HoldElements(array Value) Value { return b.unary(OpHoldElements, Object, array) }
 

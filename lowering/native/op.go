@@ -71,6 +71,7 @@ const (
 	OpLength
 	OpElement
 	OpPush
+	OpPushSovereign
 	OpHoldElements
 
 	OpConcat
@@ -167,7 +168,7 @@ var ops = [opCount]struct{ name, shape string }{
 	OpSome: {"some", "v--"}, OpIsNull: {"is_null", "v--"}, OpUnwrap: {"unwrap", "v--"}, OpCheckNull: {"check_null", "v--"},
 
 	OpNewArray: {"new_array", "---"}, OpLength: {"length", "v--"}, OpElement: {"element", "vv-"},
-	OpPush: {"push", "vv-"}, OpHoldElements: {"hold_elements", "v--"},
+	OpPush: {"push", "vv-"}, OpPushSovereign: {"push.sovereign", "vv-"}, OpHoldElements: {"hold_elements", "v--"},
 
 	OpConcat: {"concat", "---"}, OpAppend: {"append", "v--"}, OpStringData: {"string_data", "v--"}, OpByteAt: {"byte_at", "vv-"},
 

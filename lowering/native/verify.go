@@ -23,7 +23,7 @@ func (m *Module) verify(f *Function) error {
 			problem = "has the wrong type"
 		case OpAdd <= in.Op && in.Op <= OpGreaterEqual && !m.fits(Value(in.B), m.TypeOf(Value(in.A))):
 			problem = "has operands of different types"
-		case in.Op == OpPush && !m.fits(Value(in.B), m.Element(m.Plain(m.TypeOf(Value(in.A))))):
+		case (in.Op == OpPush || in.Op == OpPushSovereign) && !m.fits(Value(in.B), m.Element(m.Plain(m.TypeOf(Value(in.A))))):
 			problem = "has an element of the wrong type"
 		}
 		if problem != "" {
