@@ -1,0 +1,181 @@
+package ownership
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sfnd-dev/sfnd/analysis/check"
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/syntax"
+)
+
+// A callee is what is known of the function that a call reaches.
+type callee struct {
+	body *function // if it is in this module
+	// harmless says that it overwrites nothing and keeps nothing.
+	harmless bool
+	// borrowsClosures says that it calls the closures that it is given, and keeps none.
+	borrowsClosures bool
+}
+
+func (p *Planner) call(n syntax.Node, d *syntax.Data) origin {
+	resolved := p.info.CallOf(n)
+	switch {
+	case d.Kind == syntax.Parallel:
+		for _, body := range p.tree.List(d.A) {
+			p.store(body, Reason{Cause: stored, At: body, What: n})
+		}
+		p.unknownCall(n)
+	case d.Kind != syntax.Call && resolved == nil:
+		return p.value(d.A)
+	case d.Kind != syntax.Call:
+		keep := len(p.operands)
+		p.argument(d.A, callee{}, 0, n)
+		p.unknownCall(n)
+		p.endOperands(keep)
+	case resolved == nil || resolved.Kind == check.BadCall:
+		for _, argument := range p.tree.List(d.C) {
+			p.glance(argument)
+		}
+	case resolved.Kind == check.VariantCall:
+		return origin{static: true}
+	case resolved.Kind == check.TextCall:
+		return p.value(resolved.Receiver)
+	case resolved.Kind == check.PushCall:
+		return p.push(n, resolved.Receiver, p.tree.List(d.C))
+	default:
+		return p.invoke(n, d, resolved)
+	}
+	return origin{fresh: true}
+}
+
+func (p *Planner) push(n, receiver syntax.Node, arguments []syntax.Node) origin {
+	keep, array := len(p.operands), p.value(receiver)
+	since := uint32(len(p.events))
+	p.lend(receiver, array)
+	for _, argument := range arguments {
+		p.store(argument, Reason{Cause: stored, At: n, What: receiver})
+	}
+	array.name, array.fresh = syntax.None, array.fresh || p.changesSince(since)
+	p.overwrite(growth, n)
+	p.endOperands(keep)
+	return array
+}
+
+func (p *Planner) invoke(n syntax.Node, d *syntax.Data, resolved *check.Call) origin {
+	keep, target, position := len(p.operands), p.calleeOf(resolved), 0
+	switch resolved.Kind {
+	case check.ClosureCall, check.PointerCall, check.DynamicCall:
+		p.lend(d.A, p.value(d.A))
+	}
+	if resolved.Receiver != syntax.None {
+		p.receiver(resolved.Receiver, target, n)
+		position++
+	}
+	for i, argument := range p.tree.List(d.C) {
+		p.argument(argument, target, position+i, n)
+	}
+	if resolved.Type != nil && position+len(p.tree.List(d.C)) < len(resolved.Type.Args) && !target.harmless && !literalDefaults(resolved.Func.Symbol) {
+		p.unknownCall(n)
+	}
+	result := origin{fresh: true}
+	switch {
+	case target.body != nil:
+		index := p.bySymbol[resolved.Func.Symbol]
+		p.callEdges = append(p.callEdges, edge{source: index, target: p.index, at: n})
+		p.emit(event{kind: call, target: index, node: n})
+		if p.lastChange = uint32(len(p.events)); p.handler != 0 {
+			p.branchTo(p.handler)
+		}
+		target.body.called, result.callee = true, target.body.node
+	case !target.harmless:
+		p.unknownCall(n)
+	case !resolved.Func.Symbol.Has(types.Intrinsic):
+		p.mayThrow()
+	}
+	p.endOperands(keep)
+	return result
+}
+
+// literalDefaults reports whether a function's default arguments are literals, which run no code.
+func literalDefaults(function *types.Symbol) bool {
+	tree := function.Tree()
+	return !slices.ContainsFunc(function.Params(), func(n syntax.Node) bool {
+		kind := tree.Kind(tree.At(n).C)
+		return kind != syntax.NoKind && (kind < syntax.IntLit || kind > syntax.NullLit)
+	})
+}
+
+func (p *Planner) unknownCall(n syntax.Node) {
+	p.overwrite(everywhere, n)
+	p.mayThrow()
+}
+
+func (p *Planner) calleeOf(resolved *check.Call) callee {
+	symbol := resolved.Func.Symbol
+	if resolved.Kind != check.StaticCall || resolved.Spawn.Symbol != nil {
+		return callee{}
+	}
+	if index, ok := p.bySymbol[symbol]; ok {
+		if f := &p.functions[index]; slices.EqualFunc(f.checked.Func.Args, resolved.Func.Args, types.Identical) {
+			return callee{body: f}
+		}
+	}
+	if symbol.Module.Role != types.EmbeddedRuntime || symbol.Kind == types.ExternFuncSymbol {
+		return callee{}
+	}
+	// An atomic operation or a lock can make another thread's writes visible, so neither is harmless.
+	if symbol.Has(types.Intrinsic) {
+		return callee{harmless: !strings.Contains(symbol.Name, "atomic") && !slices.ContainsFunc(resolved.Type.Args, IsCounted)}
+	}
+	return callee{
+		harmless: p.info.Module.Role != types.EmbeddedRuntime && !slices.ContainsFunc(resolved.Type.Args, func(t *types.Type) bool {
+			return t.Kind > types.StringKind
+		}),
+		borrowsClosures: symbol.Module == p.info.Module.Env().Namespaces["array"],
+	}
+}
+
+// receiver walks `self`, which is the place itself and never a copy.
+func (p *Planner) receiver(n syntax.Node, target callee, at syntax.Node) {
+	isVariable := p.tree.Kind(p.tree.Unparen(n)) == syntax.Ident && p.typeOf(n).Kind == types.Struct && p.targetOf(n).Kind == types.Struct
+	if !isVariable && !IsInline(p.info, n) {
+		p.argument(n, target, 0, at)
+		return
+	}
+	value := p.value(n)
+	p.lookAt(value)
+	p.await(value.container)
+	p.pass(value.holder, target, 0, at)
+}
+
+func (p *Planner) argument(n syntax.Node, target callee, position int, at syntax.Node) {
+	value, t := p.value(n), p.targetOf(n)
+	if !IsCounted(t) {
+		return
+	}
+	p.lend(n, value)
+	switch {
+	case t.Kind == types.Struct && (value.copied || value.built || value.callee != syntax.None):
+		value.holder = n
+		p.mark(n, mayBeScoped)
+	case value.site != syntax.None:
+		value.holder = value.site
+		p.mark(value.site, mayBeScoped)
+	}
+	if t.Kind != types.Function || !target.borrowsClosures {
+		p.pass(value.holder, target, position, at)
+	}
+}
+
+// pass records that a value escapes if the callee keeps that parameter.
+func (p *Planner) pass(holder syntax.Node, target callee, position int, at syntax.Node) {
+	switch {
+	case target.body != nil && position < len(target.body.checked.Locals):
+		p.escapeWith(holder, target.body.checked.Locals[position].Node, at)
+	case p.tree.Kind(at) != syntax.Call:
+		p.escape(holder, Reason{Cause: captured, At: at})
+	case !target.harmless:
+		p.escape(holder, Reason{Cause: passedToUnknown, At: at, What: p.tree.At(at).A})
+	}
+}
