@@ -38,16 +38,7 @@ func (p *Planner) assignment(n syntax.Node, d *syntax.Data) {
 	p.endOperands(keep)
 }
 
-// ownVariable returns the binding that an identifier names, if the current function declares it.
-func (p *Planner) ownVariable(n syntax.Node) BindingID {
-	if p.tree.Kind(n) != syntax.Ident {
-		return 0
-	}
-	if symbol := p.info.SymbolOf(n); symbol != nil && symbol.IsLocal() && p.Bindings[p.BindingOf(symbol)].Function == p.current.node {
-		return p.BindingOf(symbol)
-	}
-	return 0
-}
+func (p *Planner) ownVariable(n syntax.Node) BindingID { return p.DeclaredIn(p.current.node, n) }
 
 func (p *Planner) assignVariable(n syntax.Node, d *syntax.Data, id BindingID) {
 	keep, target := len(p.operands), p.tree.Unparen(d.A)

@@ -136,10 +136,19 @@ func (p *Planner) calleeOf(resolved *check.Call) callee {
 	}
 }
 
+// IsStructVariable reports whether n names a variable that holds a struct, and is used as one.
+func IsStructVariable(info *check.Info, n syntax.Node) bool {
+	name := info.Tree.Unparen(n)
+	if info.Tree.Kind(name) != syntax.Ident || orInvalid(info.TargetOf(n)).Kind != types.Struct {
+		return false
+	}
+	symbol := info.SymbolOf(name)
+	return symbol != nil && orInvalid(symbol.Type()).Kind == types.Struct
+}
+
 // receiver walks `self`, which is the place itself and never a copy.
 func (p *Planner) receiver(n syntax.Node, target callee, at syntax.Node) {
-	isVariable := p.tree.Kind(p.tree.Unparen(n)) == syntax.Ident && p.typeOf(n).Kind == types.Struct && p.targetOf(n).Kind == types.Struct
-	if !isVariable && !IsInline(p.info, n) {
+	if !IsStructVariable(p.info, n) && !IsInline(p.info, n) {
 		p.argument(n, target, 0, at)
 		return
 	}

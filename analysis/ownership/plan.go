@@ -159,6 +159,17 @@ func (p *Plan) mark(n syntax.Node, mark Marks) { p.marks[n-p.first] |= mark }
 // BindingOf returns the binding of a parameter or local, or 0 if its function is generic and so has no plan.
 func (p *Plan) BindingOf(local *types.Symbol) BindingID { return p.byLocal[local.Index] }
 
+// DeclaredIn returns the binding that n names, if n is an identifier and the given function declares it. Otherwise 0.
+func (p *Plan) DeclaredIn(function, n syntax.Node) BindingID {
+	if p.info.Tree.Kind(n) != syntax.Ident {
+		return 0
+	}
+	if symbol := p.info.SymbolOf(n); symbol != nil && symbol.IsLocal() && p.Bindings[p.BindingOf(symbol)].Function == function {
+		return p.BindingOf(symbol)
+	}
+	return 0
+}
+
 // HiddenFor returns the hidden binding of a `for`, a `match` or a conversion to a raw pointer, or 0.
 func (p *Plan) HiddenFor(n syntax.Node) BindingID { return p.hidden[n] }
 

@@ -1,0 +1,133 @@
+package lowering
+
+import (
+	"github.com/sfnd-dev/sfnd/analysis/ownership"
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/lowering/native"
+	"github.com/sfnd-dev/sfnd/syntax"
+)
+
+// variant builds an enum or union, consuming its fields. One that is 0 or missing is left zero.
+func (l *Lowerer) variant(t *types.Type, tag int, fields ...native.Value) native.Value {
+	enum := l.stored(t)
+	slot := l.b.Slot(enum, "")
+	l.b.Store(slot, l.b.Zero(enum))
+	l.b.SetTag(slot, tag)
+	for i, field := range fields {
+		if field == 0 {
+			continue
+		}
+		if isBoxed(t, tag, i) {
+			field = l.box(field, native.Heap)
+		}
+		l.b.Store(l.b.PayloadField(slot, enum, tag, i), field)
+	}
+	return l.b.Load(enum, slot)
+}
+
+func (l *Lowerer) hasTag(enum place, tag int) native.Value {
+	return l.b.Binary(native.OpEqual, l.b.Tag(enum.address), l.b.Int(native.I32, int64(tag)))
+}
+
+// payload returns the place of a field of an enum's active variant, or of a union's active member.
+func (l *Lowerer) payload(enum place, tag, index int) place {
+	p := enum
+	p.address, p.copied = l.b.PayloadField(enum.address, l.stored(enum.t), tag, index), true
+	if enum.t.Kind == types.Union {
+		p.t = enum.t.Args[tag]
+		return p
+	}
+	if p.t = enum.t.Variants()[tag].Fields[index].Type; !isBoxed(enum.t, tag, index) {
+		return p
+	}
+	// A literal may leave a field out. Its box is then null, and reads as zero.
+	t := l.stored(p.t)
+	zero := l.b.DeclareGlobal("sfnd.zero."+p.t.Key(), t, 0)
+	l.b.DefineGlobal(zero, native.Merged, 0)
+	box := l.b.Load(l.b.RefTo(t), p.address)
+	return place{address: l.b.Select(l.b.IsNull(box), l.b.SymbolAddress(zero), l.b.Address(box)), t: p.t, copied: true}
+}
+
+// eachPayload branches on the active variant, and visits the place of its field with the given name.
+// Where it has none, control goes to otherwise.
+func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, otherwise native.Block, visit func(place)) {
+	var cases []native.Case
+	var indexes []int
+	ownership.PayloadFields(enum.t, name, t, func(tag, index int, _ *types.Type) {
+		cases, indexes = append(cases, native.Case{Value: int32(tag), To: l.b.NewBlock()}), append(indexes, index)
+	})
+	l.b.Switch(l.b.Tag(enum.address), cases, otherwise)
+	for i, c := range cases {
+		l.b.Start(c.To)
+		if enum.t.Kind == types.Union {
+			visit(l.field(l.payload(enum, int(c.Value), 0), indexes[i]))
+		} else {
+			visit(l.payload(enum, int(c.Value), indexes[i]))
+		}
+	}
+}
+
+// readPayload reads a field straight off an enum. A variant that lacks it gives zero.
+func (l *Lowerer) readPayload(n syntax.Node, d *syntax.Data) value {
+	enum, name, t := l.inspect(d.A), l.tree.NameText(d.B), l.info.TypeOf(n)
+	l.at(n)
+	borrowed := ownership.PayloadIsStored(enum.t, name, t)
+	result, absent := l.newMerge(l.stored(t)), l.b.NewBlock()
+	l.eachPayload(enum, name, t, absent, func(field place) {
+		v := l.load(field)
+		if borrowed {
+			l.give(result, v.Value)
+			return
+		}
+		if field.t.Kind == types.Optional {
+			l.require(l.b.Not(l.b.IsNull(v.Value)), absent)
+		}
+		l.give(result, l.retain(l.asStored(l.convert(v, t, syntax.None))))
+	})
+	l.b.Start(absent)
+	l.give(result, l.b.Zero(result.t))
+	return value{Value: l.merged(result), t: t, owned: !borrowed}
+}
+
+// payloadPlace returns the place of a field that is assigned straight on an enum.
+func (l *Lowerer) payloadPlace(enum place, name string, t *types.Type) place {
+	result, absent := l.newMerge(native.Ptr), l.b.NewBlock()
+	l.eachPayload(enum, name, t, absent, func(field place) {
+		if field.t.Kind == t.Kind && l.b.Instructions[field.address].Op != native.OpSelect {
+			l.give(result, field.address)
+		} else {
+			l.b.Jump(absent)
+		}
+	})
+	l.b.Start(absent)
+	l.stop("missing field", "this value of `"+enum.t.String()+"` has no field `"+name+"` that can be assigned")
+	enum.address, enum.t, enum.copied, enum.contended = l.merged(result), t, true, false
+	return enum
+}
+
+// propagate lowers `x?`: it gives what an Ok holds, and returns an Err.
+func (l *Lowerer) propagate(n syntax.Node, d *syntax.Data) value {
+	t := l.info.TargetOf(d.A)
+	outcome := owned(l.own(d.A), t)
+	l.at(n)
+	enum := place{address: l.b.AddressOf(outcome.Value), t: t}
+	tagOf := func(t *types.Type, variant string) int { return int(t.Symbol.Member(variant).Index) }
+	takeField := func(variant string) value {
+		tag := tagOf(t, variant)
+		field := l.load(l.payload(enum, tag, 0))
+		if isBoxed(t, tag, 0) {
+			field.Value = l.retain(field)
+			l.b.Release(outcome.Value)
+		}
+		return owned(field.Value, field.t)
+	}
+
+	succeeded, failed := l.b.NewBlock(), l.b.NewBlock()
+	l.b.Branch(l.hasTag(enum, tagOf(t, "Ok")), succeeded, failed)
+	l.b.Start(failed)
+	result := l.result.Required()
+	failure := owned(l.variant(result, tagOf(result, "Err"), takeField("Err").Value), result)
+	l.finish(l.convert(failure, l.result, syntax.None).Value, n)
+	l.b.Start(succeeded)
+	return takeField("Ok")
+}

@@ -1,0 +1,354 @@
+package lowering
+
+import (
+	"github.com/sfnd-dev/sfnd/analysis/check"
+	"github.com/sfnd-dev/sfnd/analysis/ownership"
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/lowering/native"
+	"github.com/sfnd-dev/sfnd/syntax"
+)
+
+// A place is where a value lies.
+type place struct {
+	address native.Value
+	owner   native.Value // the object around it, or 0
+	t       *types.Type
+
+	holdsReference bool // to a struct, rather than its fields
+	copied         bool // reading a struct here copies it
+	element        bool // it lies in an array's buffer, into which no reference can be counted
+	inFrame        bool // no other thread can see it
+	contended      bool // a global that other threads may overwrite
+	keepsOld       bool // what was here is not this code's to release
+}
+
+// An anchor is the evaluated part of a place: the variable, object or element that its fields lie in.
+// An element's address is taken last, since other code may make the array grow before then.
+type anchor struct {
+	node         syntax.Node
+	place        place
+	array, index native.Value
+	container    syntax.Node // the array
+}
+
+type use uint8
+
+const (
+	reading  use = iota
+	changing     // by a method, which may work on a copy of a payload
+	writing
+)
+
+// isPlace reports whether n, with no conversion, is a local variable, a field, an element or raw memory.
+func (l *Lowerer) isPlace(n syntax.Node) bool {
+	inner := l.tree.Unparen(n)
+	t := l.info.TypeOf(inner)
+	return t == l.info.TargetOf(inner) && t == l.info.TargetOf(n) && l.namesPlace(inner)
+}
+
+func (l *Lowerer) namesPlace(n syntax.Node) bool {
+	switch d := l.tree.At(n); d.Kind {
+	case syntax.Ident:
+		symbol := l.info.SymbolOf(n)
+		return symbol.IsLocal() && types.Identical(symbol.Type(), l.info.TypeOf(n))
+	case syntax.Member:
+		return l.info.AccessOf(n) == check.FieldAccess
+	case syntax.Index:
+		kind := l.info.TargetOf(d.A).Kind
+		return kind == types.Array || kind == types.Pointer
+	default:
+		return d.Kind == syntax.Unary && d.Op == syntax.Star
+	}
+}
+
+func (l *Lowerer) placeOf(n syntax.Node, how use) place {
+	a := l.anchorOf(n, how)
+	return l.resolve(n, &a)
+}
+
+func (l *Lowerer) anchorOf(n syntax.Node, how use) anchor {
+	for {
+		n = l.tree.Unparen(n)
+		d := l.tree.At(n)
+		switch {
+		case d.Kind == syntax.Ident || d.Kind == syntax.Member && l.info.AccessOf(n) == check.NameAccess:
+			return anchor{node: n, place: l.named(l.info.SymbolOf(n))}
+		case d.Kind == syntax.Index:
+			return l.indexed(n, d)
+		case d.Kind == syntax.Unary:
+			p := l.rawMemory(l.scalar(d.A), l.info.TypeOf(n))
+			p.copied = true
+			return anchor{node: n, place: p}
+		case d.Kind != syntax.Member:
+			l.fail(n, "this as a place")
+		}
+		outer, inner := l.info.TargetOf(d.A), l.tree.Unparen(d.A)
+		switch {
+		case outer.Kind == types.Pointer:
+			return anchor{node: inner, place: l.rawMemory(l.scalar(d.A), outer.Elem)}
+		case ownership.IsInline(l.info, d.A), how == writing && ownership.IsPayload(l.info, d.A):
+		case outer.Kind == types.Struct:
+			return anchor{node: inner, place: l.object(d.A, how)}
+		case l.tree.Kind(inner) == syntax.Ident && l.info.TypeOf(inner) == outer, l.isPlace(d.A):
+		default:
+			return anchor{node: inner, place: l.enumInBox(d.A)}
+		}
+		n = d.A
+	}
+}
+
+func (l *Lowerer) named(symbol *types.Symbol) place {
+	if symbol.IsLocal() {
+		return l.variables[l.plan.BindingOf(symbol)]
+	}
+	return l.global(symbol)
+}
+
+// rawMemory is not known to be initialised, except in the runtime, so a store there releases nothing.
+func (l *Lowerer) rawMemory(address native.Value, t *types.Type) place {
+	return place{address: address, t: t, keepsOld: l.info.Module.Role != types.EmbeddedRuntime}
+}
+
+func (l *Lowerer) indexed(n syntax.Node, d *syntax.Data) anchor {
+	outer := l.operand(d.A)
+	index := l.integer(d.B)
+	if outer.t.Kind == types.Pointer {
+		p := l.rawMemory(l.b.Offset(outer.Value, index, l.pointee(outer.t)), outer.t.Elem)
+		p.copied = true
+		return anchor{node: n, place: p}
+	}
+	return anchor{node: n, array: outer.Value, index: index, container: d.A, place: place{t: outer.t.Elem}}
+}
+
+func (l *Lowerer) elementOf(array, index native.Value, t *types.Type) place {
+	p := place{address: l.b.ElementAddress(array, index), t: t, copied: true, element: true}
+	if ownership.IsCounted(t) {
+		p.owner = l.b.Owner(array)
+	}
+	return p
+}
+
+// object returns the place of a struct that is not inside anything: a variable's, or an expression's.
+func (l *Lowerer) object(n syntax.Node, how use) place {
+	inner := l.tree.Unparen(n)
+	if !ownership.IsStructVariable(l.info, n) {
+		v := l.expression(n)
+		if !l.isFields(v) {
+			return l.referent(l.lend(v, n))
+		}
+		if how == reading {
+			return place{address: l.b.AddressOf(l.borrow(v)), t: v.t, copied: true}
+		}
+		return l.spill(v)
+	}
+	p := l.named(l.info.SymbolOf(inner))
+	if !p.holdsReference {
+		return p
+	}
+	ref := l.lend(l.loadContent(p), n)
+	if inner != n {
+		ref = l.lend(ref, inner)
+	}
+	fields := l.referent(ref)
+	fields.copied = p.copied
+	return fields
+}
+
+func (l *Lowerer) referent(ref value) place {
+	return place{address: l.b.Address(ref.Value), owner: l.b.Owner(ref.Value), t: ref.t}
+}
+
+// spill puts a value in a temporary place that may be written to.
+func (l *Lowerer) spill(v value) place {
+	t := l.b.TypeOf(v.Value)
+	p := place{address: l.b.Slot(t, ""), t: v.t, copied: true, inFrame: true}
+	l.b.Store(p.address, l.retain(v))
+	l.temporaries = append(l.temporaries, cleanup{kind: dropPlace, value: p.address, t: t})
+	return p
+}
+
+// enumInBox returns the place of an enum whose payload is assigned to through an optional or another payload.
+// Copies of the outer value share that box and may be borrowing from it, so the old field is not released.
+func (l *Lowerer) enumInBox(n syntax.Node) place {
+	t := l.info.TypeOf(n)
+	if t.Kind != types.Optional || t.Elem.Kind != types.Enum {
+		return l.spill(l.expression(n))
+	}
+	ref := l.borrow(owned(l.retain(l.read(n)), t))
+	l.b.CheckNull(ref)
+	p := l.referent(value{Value: l.b.Unwrap(ref), t: t.Elem})
+	p.keepsOld = true
+	return p
+}
+
+// resolve returns the place that n names, given its anchor.
+func (l *Lowerer) resolve(n syntax.Node, a *anchor) place {
+	if n = l.tree.Unparen(n); n == a.node {
+		if a.array == 0 {
+			return a.place
+		}
+		l.at(n)
+		return l.elementOf(a.array, a.index, a.place.t)
+	}
+	d := l.tree.At(n)
+	outer := l.resolve(d.A, a)
+	if l.info.AccessOf(n) == check.PayloadAccess {
+		return l.payloadPlace(outer, l.tree.NameText(d.B), l.info.TypeOf(n))
+	}
+	return l.field(outer, int(l.info.SymbolOf(n).Index))
+}
+
+func (l *Lowerer) field(outer place, index int) place {
+	outer.address, outer.t = l.b.Field(outer.address, l.stored(outer.t), index), outer.t.Fields()[index].Type
+	return outer
+}
+
+// load reads a place. The result is borrowed, unless another thread could free it.
+func (l *Lowerer) load(p place) value {
+	switch {
+	case p.holdsReference && p.copied:
+		return l.asStored(l.loadContent(p))
+	case p.t.Kind == types.Struct && !p.holdsReference && !p.copied:
+		return l.referenceTo(p)
+	}
+	return l.loadContent(p)
+}
+
+func (l *Lowerer) loadContent(p place) value {
+	t := l.stored(p.t)
+	if p.holdsReference {
+		t = l.b.RefTo(t)
+	}
+	if p.contended {
+		return owned(l.b.LoadShared(t, p.address), p.t)
+	}
+	return value{Value: l.b.Load(t, p.address), t: p.t}
+}
+
+func (l *Lowerer) referenceTo(p place) value {
+	if p.element {
+		p.owner = 0
+	}
+	return value{Value: l.b.MakeRef(l.stored(p.t), p.address, p.owner), t: p.t}
+}
+
+func (p place) holdsMemory() bool { return p.holdsReference || p.t.Layout().Counted }
+
+// put stores an owned value in a place that holds nothing.
+func (l *Lowerer) put(p place, v native.Value) {
+	if !p.inFrame && p.holdsMemory() {
+		if p.owner == 0 {
+			p.owner = l.b.Zero(native.Object)
+		}
+		l.b.ShareInto(p.owner, v)
+	}
+	l.b.Store(p.address, v)
+}
+
+// overwrite stores an owned value in a place, and releases what was there.
+func (l *Lowerer) overwrite(p place, v native.Value) {
+	switch {
+	case p.contended:
+		l.b.Release(l.b.SwapShared(p.address, v))
+	case p.keepsOld || !p.holdsMemory():
+		l.put(p, v)
+	default:
+		old := l.loadContent(p)
+		l.put(p, v)
+		l.b.Release(old.Value)
+	}
+}
+
+// addressOf returns where the value of n lies, for `&` and for conversions to raw pointers.
+func (l *Lowerer) addressOf(n syntax.Node) native.Value {
+	inner := l.tree.Unparen(n)
+	var p place
+	if l.tree.Kind(inner) == syntax.Ident || l.namesPlace(inner) {
+		p = l.placeOf(inner, changing)
+	} else if v := l.read(inner); v.t.Kind == types.Struct && !l.isFields(v) {
+		return l.b.Address(l.borrow(v))
+	} else {
+		p = l.spill(v)
+	}
+	if p.holdsReference {
+		return l.b.Address(l.borrow(l.loadContent(p)))
+	}
+	return p.address
+}
+
+// inspect returns a place from which an enum's or union's tag and payload can be read, with no copy if possible.
+func (l *Lowerer) inspect(n syntax.Node) place {
+	if l.isPlace(n) {
+		return l.placeOf(n, reading)
+	}
+	v := l.operand(n)
+	return place{address: l.b.AddressOf(v.Value), t: v.t}
+}
+
+func (l *Lowerer) assignment(n syntax.Node, d *syntax.Data) {
+	keep, target := len(l.temporaries), l.tree.Unparen(d.A)
+	t := l.info.TypeOf(target)
+	switch id := l.ownVariable(target); {
+	case l.tree.Kind(target) == syntax.Member && l.info.AccessOf(target) == check.DynamicAccess:
+		l.assignDynamically(n, d, l.tree.At(target))
+	case l.plan.Has(n, ownership.InPlace) && l.appendInPlace(n, d):
+	case id != 0 && d.Op == syntax.Equals:
+		l.assignVariable(id, l.expression(d.B), n)
+	case id != 0 && t.Required().Kind == types.StringKind:
+		l.assignVariable(id, l.convert(l.concat(n, target, d.B), t, n), n)
+	case id != 0:
+		l.assignVariable(id, l.combine(n, l.lend(l.load(l.variables[id]), target)), n)
+	default:
+		l.assignPlace(n, d, target)
+	}
+	l.releaseTemporaries(keep)
+}
+
+// ownVariable returns the binding that an identifier names, if the current function declares it.
+func (l *Lowerer) ownVariable(n syntax.Node) ownership.BindingID { return l.plan.DeclaredIn(l.node, n) }
+
+func (l *Lowerer) assignPlace(n syntax.Node, d *syntax.Data, target syntax.Node) {
+	a := l.anchorOf(target, writing)
+	var v value
+	if d.Op == syntax.Equals {
+		v = l.expression(d.B)
+	} else {
+		v = l.combine(n, l.lend(l.load(l.resolve(target, &a)), target))
+	}
+	if a.node != target || !a.place.holdsReference || a.place.copied {
+		v = l.asStored(v)
+	}
+	if a.node == target && a.place.holdsReference {
+		v = l.asPassed(v)
+	}
+	next := l.retain(v)
+	p := l.resolve(target, &a)
+	l.at(n)
+	l.overwrite(p, next)
+}
+
+// combine evaluates what `x += v` and its kin assign, given x.
+func (l *Lowerer) combine(n syntax.Node, old value) value {
+	d, t := l.tree.At(n), old.t
+	if t.Required().Kind == types.StringKind {
+		return l.convert(l.join(n, old, d.B), t, n)
+	}
+	if t.Kind != types.Pointer {
+		old = l.convert(old, l.info.TargetOf(d.B), n)
+	}
+	return l.convert(l.operate(n, d.Op, old, l.operand(d.B)), t, n)
+}
+
+func (l *Lowerer) assignDynamically(n syntax.Node, d, member *syntax.Data) {
+	object, name := l.borrow(owned(l.own(member.A), types.Any)), l.b.String(l.tree.NameText(member.B))
+	var v value
+	if d.Op == syntax.Equals {
+		v = l.expression(d.B)
+	} else {
+		old := l.borrow(owned(l.b.CallHelper(native.HelperAnyMember, 0, object, name), types.Any))
+		v = l.combine(n, value{Value: old, t: types.Any})
+	}
+	boxed := l.borrow(l.convert(v, types.Any, n))
+	l.at(n)
+	l.b.CallHelper(native.HelperAnySetMember, 0, object, name, boxed)
+}
