@@ -1,6 +1,8 @@
 package lowering
 
 import (
+	"slices"
+
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/ownership"
 	"github.com/sfnd-dev/sfnd/analysis/types"
@@ -120,7 +122,7 @@ func (l *Lowerer) narrow(p place, t *types.Type, otherwise native.Block) place {
 			return l.referent(value{Value: inner, t: t})
 		}
 		return place{address: l.b.AddressOf(inner), t: t}
-	case check.ConversionOf(p.t, t) == check.Same || p.t.Kind == types.Struct && t.Kind == types.Interface && p.t.Implements(t):
+	case check.ConversionOf(p.t, t) == check.Same || p.t.Kind == types.Struct && t.Kind == types.Interface && hasMethodsOf(p.t, t):
 		return p
 	}
 	l.b.Jump(otherwise)
@@ -151,4 +153,10 @@ func (l *Lowerer) is(n syntax.Node, d *syntax.Data) value {
 	answer := l.merged(result)
 	l.releaseTemporaries(keep)
 	return value{Value: answer, t: types.Bool}
+}
+
+func hasMethodsOf(structType, interfaceType *types.Type) bool {
+	return !slices.ContainsFunc(interfaceType.Symbol.Methods(), func(method *types.Symbol) bool {
+		return structType.Implementation(method).Symbol == nil
+	})
 }
