@@ -5,5 +5,6 @@ const (
 	BadManifest       Code = "E2101"
 	Unreadable        Code = "E2102"
 	InternalError     Code = "E2103"
+	BrokenDependency  Code = "E2104"
 	ListedFileMissing Code = "W2101"
 )

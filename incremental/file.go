@@ -73,8 +73,11 @@ func (f *File) Diagnostics() []diagnostics.Diagnostic {
 
 // HasErrors reports whether the file's latest check found an error.
 func (f *File) HasErrors() bool {
-	return slices.ContainsFunc(f.Diagnostics(), func(d diagnostics.Diagnostic) bool { return d.Severity == diagnostics.Error })
+	r := f.result.Load()
+	return r != nil && slices.ContainsFunc(r.diagnostics, isError)
 }
+
+func isError(finding diagnostics.Diagnostic) bool { return finding.Severity == diagnostics.Error }
 
 // Imports returns the files that the file imports, each once, in source order.
 func (f *File) Imports() []*File {
@@ -94,6 +97,15 @@ func (f *File) isChecked() bool {
 
 func (f *File) setDiagnostics(findings []diagnostics.Diagnostic) {
 	f.result.Store(&result{f.generation, findings, f.summary})
+}
+
+// addFinding puts a finding about the whole file first, in place of any of the same code.
+func (f *File) addFinding(added diagnostics.Diagnostic) {
+	var others []diagnostics.Diagnostic
+	if f.isChecked() {
+		others = slices.DeleteFunc(slices.Clone(f.result.Load().diagnostics), func(d diagnostics.Diagnostic) bool { return d.Code == added.Code })
+	}
+	f.result.Store(&result{generation: f.generation, diagnostics: slices.Insert(others, 0, added)})
 }
 
 // merged returns two lists of findings as one, in source order. It changes neither.

@@ -11,6 +11,9 @@ import (
 	"sync"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
+	"github.com/sfnd-dev/sfnd/lowering"
+	"github.com/sfnd-dev/sfnd/lowering/llvm"
+	"github.com/sfnd-dev/sfnd/lowering/native"
 )
 
 // ErrSuperseded ends an interruptible pass when a change is queued. What it finished is kept.
@@ -32,8 +35,12 @@ func (e *InternalError) Error() string {
 type Pass struct {
 	// Visit sees each checked module.
 	Visit func(*Unit) error
+	// Native gets the native IR of each module that has no errors.
+	Native   func(*File, *native.Module) error
+	Lowering lowering.Options
 	// Emit gets the LLVM text of each module that has no errors.
 	Emit func(*File, []byte) error
+	LLVM llvm.Options
 	// Progress is told after each module.
 	Progress func(done, total int)
 	// Stats, if set, gathers time and arena use.
@@ -158,28 +165,31 @@ func (r *run) pipeline(w *worker, f *File) error {
 			return err
 		}
 	}
-	return nil
+	if r.Native == nil && r.Emit == nil {
+		return nil
+	}
+	return r.compile(w, unit)
 }
 
-// guarded turns a panic into an InternalError, and shows any such error as a finding of the file.
-func guarded(f *File, do func() error) (err error) {
+// caught turns a panic into an InternalError.
+func caught(f *File, do func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &InternalError{f.Path, cause, debug.Stack()}
-		}
-		if fault, ok := errors.AsType[*InternalError](err); ok {
-			findings := []diagnostics.Diagnostic{{
-				Code:    diagnostics.InternalError,
-				Message: fmt.Sprintf("internal error: %v", fault.Cause),
-				Hint:    "this is a fault in sfnd, not in your code; please report it",
-			}}
-			if f.isChecked() {
-				findings = append(findings, slices.DeleteFunc(slices.Clone(f.Diagnostics()), isInternal)...)
-			}
-			f.result.Store(&result{generation: f.generation, diagnostics: findings})
 		}
 	}()
 	return do()
 }
 
-func isInternal(d diagnostics.Diagnostic) bool { return d.Code == diagnostics.InternalError }
+// guarded is caught, and also shows an InternalError as a finding of the file.
+func guarded(f *File, do func() error) error {
+	err := caught(f, do)
+	if fault, ok := errors.AsType[*InternalError](err); ok {
+		f.addFinding(diagnostics.Diagnostic{
+			Code:    diagnostics.InternalError,
+			Message: fmt.Sprintf("internal error: %v", fault.Cause),
+			Hint:    "this is a fault in sfnd, not in your code; please report it",
+		})
+	}
+	return err
+}

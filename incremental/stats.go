@@ -16,14 +16,13 @@ const (
 	linking
 	parsing
 	checking
-	planning
-	lowering
+	loweringPhase
 	rewinding
 	emitting
 	phases
 )
 
-var phaseNames = [phases]string{"find inputs", "read", "summarise", "link imports", "parse", "check", "ownership", "native IR", "rewind", "LLVM text"}
+var phaseNames = [phases]string{"find inputs", "read", "summarise", "link imports", "parse", "check", "plan, lower", "rewind", "LLVM text"}
 
 // Stats is the time and arena use of each phase. The zero value is empty; a nil one gathers nothing.
 type Stats struct {

@@ -12,6 +12,8 @@ type Unit struct {
 	*File
 	Tree *syntax.Tree
 	Info *check.Info
+
+	engine *Engine
 }
 
 // A document is what only a file with a buffer keeps.
@@ -44,19 +46,25 @@ func (s *Snapshot) Diagnose(path string) (*File, error) {
 	if f == nil {
 		return nil, notFound(path)
 	}
-	return f, guarded(f, func() error {
-		if !f.isChecked() {
-			w := s.e.workers.take()
-			if !s.e.checkEditedBody(f, &w.arena) {
-				s.e.unit(f, &w.arena, nil)
-			}
-			w.rewind()
-			s.e.workers.put(w)
+	err := s.e.diagnose(f)
+	// Link warnings need the whole input, which an open file never waits for.
+	if set := s.e.inputs.Load(); set != nil && f.concernsLinkage {
+		s.linkage(set).warn(f)
+	}
+	return f, err
+}
+
+func (e *Engine) diagnose(f *File) error {
+	if f.isChecked() {
+		return nil
+	}
+	return guarded(f, func() error {
+		w := e.workers.take()
+		if !e.checkEditedBody(f, &w.arena) {
+			e.unit(f, &w.arena, nil)
 		}
-		// Link warnings need the whole input, which an open file never waits for.
-		if set := s.e.inputs.Load(); set != nil && f.concernsLinkage {
-			s.linkage(set).warn(f)
-		}
+		w.rewind()
+		e.workers.put(w)
 		return nil
 	})
 }
@@ -93,5 +101,5 @@ func (e *Engine) check(f *File, a *arena, stats *Stats) *Unit {
 	} else {
 		f.setDiagnostics(merged(info.Diagnostics, externs.FreedStrings(info)))
 	}
-	return &Unit{File: f, Tree: &a.tree, Info: info}
+	return &Unit{File: f, Tree: &a.tree, Info: info, engine: e}
 }

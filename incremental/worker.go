@@ -8,6 +8,8 @@ import (
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/summary"
+	"github.com/sfnd-dev/sfnd/lowering"
+	"github.com/sfnd-dev/sfnd/lowering/llvm"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
@@ -30,6 +32,10 @@ func (a *arena) bytes() int { return a.tree.Bytes() + a.checker.Bytes() }
 type worker struct {
 	arena
 	summarizer summary.Summarizer
+	lowerer    lowering.Lowerer
+	flat       []uint64 // the native IR, relocated
+	emitter    llvm.Emitter
+	text       []byte
 	stats      *Stats // of the current pass; may be nil
 }
 

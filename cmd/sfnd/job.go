@@ -101,6 +101,7 @@ func (j *job) refresh(ctx context.Context, snapshot *incremental.Snapshot) (incr
 		pass.Stats = &incremental.Stats{}
 	}
 	if j.lower {
+		pass.LLVM.Target = j.global.target
 		pass.Emit = j.out.writer(snapshot, j.paths)
 	}
 	delta, err := snapshot.Refresh(ctx, pass)

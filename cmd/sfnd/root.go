@@ -25,6 +25,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newCheckCommand(g),
 		newWatchCommand(g),
+		newEmitCommand(g),
 		newFmtCommand(g),
 		newEffectsCommand(g),
 		newExplainCommand(),

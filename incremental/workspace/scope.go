@@ -30,7 +30,7 @@ type Context struct {
 	Prelude *Capsule
 	// Builtins is the runtime that declares the builtins: the embedded one, or a checkout of it.
 	Builtins *Capsule
-	// OwnRuntime is the project's own runtime, or nil.
+	// OwnRuntime is the project's own runtime, unless it has none or that is a checkout of sfnd's.
 	OwnRuntime *Capsule
 	// UnknownBuiltins says that the code may use builtins that sfnd does not know.
 	UnknownBuiltins bool
@@ -46,11 +46,11 @@ func (w *Workspace) Context(path string) Context {
 	if c.Prelude.Name == embedded.Name {
 		c.Builtins = c.Prelude
 	}
-	if s.runtime != embedded {
+	if s.runtime != nil && s.runtime.Name != embedded.Name {
 		c.OwnRuntime = s.runtime
 	}
 	c.Name = w.moduleName(c.Capsule, path)
-	c.UnknownBuiltins = s.runtime != nil && s.runtime.Name != embedded.Name || s.pinsNewerToolchain()
+	c.UnknownBuiltins = c.OwnRuntime != nil || s.pinsNewerToolchain()
 	return c
 }
 
