@@ -23,11 +23,7 @@ func (l *Lowerer) call(n syntax.Node, d *syntax.Data) value {
 	case call.Kind == check.TextCall:
 		return l.expression(call.Receiver)
 	case call.Kind == check.PushCall:
-		array := l.operand(call.Receiver)
-		item := l.ownStored(l.tree.List(d.C)[0])
-		l.at(n)
-		l.b.Push(array.Value, item)
-		return array
+		return l.push(n, call.Receiver, l.tree.List(d.C)[0])
 	}
 	keep, base := len(l.temporaries), len(l.operands)
 	var callee native.Value
@@ -51,6 +47,22 @@ func (l *Lowerer) call(n syntax.Node, d *syntax.Data) value {
 	}
 	l.releaseTemporaries(keep)
 	return l.convert(result, l.info.TypeOf(n), syntax.None)
+}
+
+func (l *Lowerer) push(n, receiver, argument syntax.Node) value {
+	array := l.operand(receiver)
+	if !l.plan.Has(n, ownership.InReceiver) {
+		item := l.ownStored(argument)
+		l.at(n)
+		l.b.Push(array.Value, item)
+		return array
+	}
+	keep := len(l.temporaries)
+	item := l.asStored(l.operand(argument))
+	l.at(n)
+	l.b.PushSovereign(array.Value, item.Value)
+	l.releaseTemporaries(keep)
+	return array
 }
 
 // arguments pushes a call's arguments on the operands, and returns its callee if that is a value.
@@ -160,7 +172,7 @@ func (l *Lowerer) intrinsic(n syntax.Node, call *check.Call, arguments []native.
 	if len(call.Func.Args) > 0 {
 		stored = l.stored(call.Func.Args[0])
 	}
-	result, known := l.b.Intrinsic(call.Func.Symbol.Name, stored, l.passed(t), arguments...)
+	result, known := l.b.Intrinsic(call.Func.Symbol.Name, stored, l.stored(t), arguments...)
 	if !known {
 		l.fail(n, "the intrinsic %s", call.Func.Symbol.Name)
 	}

@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/lowering/native"
 	"github.com/sfnd-dev/sfnd/syntax"
@@ -47,6 +48,24 @@ func (l *Lowerer) emitConstant(c constant) value {
 	return value{Value: v, t: c.t}
 }
 
+// constantOf returns the value of a global that always has it. Another module's summary does not say whether that
+// module assigns to its globals, so only the runtime, which never assigns to a plain `let`, is taken at its word.
+func (l *Lowerer) constantOf(global *types.Symbol) (constant, bool) {
+	c, known := l.constants[global]
+	if known || global.Kind != types.GlobalSymbol || global.Module.Role != types.EmbeddedRuntime || global.Has(types.Mutable) {
+		return c, known
+	}
+	outline, sign := global.Tree(), int64(1)
+	n := outline.At(global.Node).C
+	if d := outline.At(n); d.Kind == syntax.Unary && d.Op == syntax.Minus {
+		n, sign = d.A, -1
+	}
+	if outline.Kind(n) != syntax.IntLit {
+		return c, false
+	}
+	return constant{t: types.Int, integer: sign * int64(outline.IntValue(n))}.as(check.GlobalType(global))
+}
+
 // fold works out a global's value, if it is made of literals and earlier constants.
 func (l *Lowerer) fold(n syntax.Node, depth int) (c constant, ok bool) {
 	switch d := l.tree.At(n); {
@@ -54,7 +73,7 @@ func (l *Lowerer) fold(n syntax.Node, depth int) (c constant, ok bool) {
 	case syntax.IntLit <= d.Kind && d.Kind <= syntax.NullLit:
 		c, ok = l.literal(n), true
 	case d.Kind == syntax.Ident:
-		c, ok = l.constants[l.info.SymbolOf(n)]
+		c, ok = l.constantOf(l.info.SymbolOf(n))
 	case d.Kind == syntax.Paren || d.Kind == syntax.Cast:
 		if c, ok = l.fold(d.A, depth+1); ok {
 			c, ok = c.as(l.info.TypeOf(n))

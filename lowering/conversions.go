@@ -42,7 +42,7 @@ func (l *Lowerer) convert(v value, to *types.Type, n syntax.Node) value {
 		if v.t.Kind == types.NullKind || v.t.Kind == types.VoidKind {
 			return value{Value: l.b.Zero(native.Any), t: to}
 		}
-		return owned(l.b.Box(l.retain(l.asPassed(v))), to)
+		return owned(l.b.Box(l.b.Convert(l.passed(v.t), l.retain(l.asPassed(v)))), to)
 	case check.FromAny:
 		return owned(l.b.Unbox(l.passed(to), l.borrow(v)), to)
 	case check.ToText:
@@ -73,15 +73,7 @@ func (l *Lowerer) retype(v value, to *types.Type) value {
 	if l.isFields(v) {
 		t = l.stored(to)
 	}
-	switch {
-	case t == l.b.TypeOf(v.Value):
-	case to.Required().Kind == types.Struct && !l.isFields(v):
-		v.Value = l.b.MakeRef(l.stored(to.Required()), l.b.Address(v.Value), l.b.Owner(v.Value))
-	default:
-		v.Value = l.b.Load(t, l.b.AddressOf(v.Value))
-	}
-	v.t = to
-	return v
+	return value{Value: l.b.Convert(t, v.Value), t: to, owned: v.owned}
 }
 
 func (l *Lowerer) wrap(v value, optional *types.Type) value {

@@ -68,7 +68,7 @@ func (l *Lowerer) name(n syntax.Node) value {
 	case symbol.IsLocal():
 		return l.convert(l.variable(symbol, n), t, n)
 	case symbol.Kind == types.GlobalSymbol || symbol.Kind == types.ExternVarSymbol:
-		if c, known := l.constants[symbol]; known {
+		if c, known := l.constantOf(symbol); known {
 			return l.emitConstant(c)
 		}
 		return l.load(l.global(symbol))

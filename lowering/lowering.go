@@ -45,17 +45,19 @@ type Lowerer struct {
 // A gap is something that checked clean and that lowering has no rule for.
 type gap struct{ error }
 
+func reportGap(err *error) {
+	switch failure := recover().(type) {
+	case nil:
+	case gap:
+		*err = failure.error
+	default:
+		panic(failure)
+	}
+}
+
 // Lower returns the IR of a module that has no errors. The result is valid until the next call.
 func (l *Lowerer) Lower(info *check.Info, options Options) (module *native.Module, err error) {
-	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case gap:
-			err = failure.error
-		default:
-			panic(failure)
-		}
-	}()
+	defer reportGap(&err)
 	l.reset(info, options)
 	l.enter(info, false)
 	l.globals()

@@ -30,10 +30,6 @@ func (l *Lowerer) stored(t *types.Type) native.Type {
 		return native.Any
 	case types.Pointer:
 		return native.Ptr
-	case types.Function:
-		return native.Closure
-	case types.Interface:
-		return native.Interface
 	case types.Array:
 		return l.b.ArrayOf(l.stored(t.Elem))
 	case types.Optional:
@@ -41,7 +37,7 @@ func (l *Lowerer) stored(t *types.Type) native.Type {
 			return l.b.OptionalOf(l.b.RefTo(l.stored(t.Elem)))
 		}
 		return l.b.OptionalOf(l.passed(t.Elem))
-	case types.Struct, types.Enum, types.Union:
+	case types.Struct, types.Enum, types.Union, types.Function, types.Interface:
 		if known, ok := l.types[t]; ok {
 			return known
 		}
@@ -65,14 +61,15 @@ func numberType(t *types.Type) native.Type {
 
 var nativeKinds = map[types.Kind]native.Kind{
 	types.Struct: native.KindStruct, types.Enum: native.KindEnum, types.Union: native.KindUnion,
+	types.Function: native.KindClosure, types.Interface: native.KindInterface,
 }
 
 func (l *Lowerer) declareType(t *types.Type) native.Type {
-	if t.Depth() > 2*types.MaxGenericDepth {
+	if t.Symbol != nil && t.Depth() > 2*types.MaxGenericDepth {
 		panic(gap{fmt.Errorf("%s: the generic type %s nests without end", l.file, t.Symbol.Name)})
 	}
 	declared, isNew := l.b.DeclareType(nativeKinds[t.Kind], t.Key(), t.String())
-	if l.types[t] = declared; !isNew {
+	if l.types[t] = declared; !isNew || t.Kind == types.Function || t.Kind == types.Interface {
 		return declared
 	}
 	if t.Kind == types.Struct {

@@ -11,13 +11,13 @@ type facts struct {
 	holdsMemory bool
 
 	// What it is given.
-	mustOwn   Reason
-	places    places // on the paths to the values that it could borrow
-	lenders   uint32 // the head of a list in Planner.lenders
-	site      syntax.Node
-	dynamic   bool // some value is not a literal
-	copies    bool // some value is a copy of a struct
-	assigned  bool
+	mustOwn  Reason
+	places   places // on the paths to the values that it could borrow
+	lenders  uint32 // the head of a list in Planner.lenders
+	site     syntax.Node
+	dynamic  bool // some value is not a literal
+	copies   bool // some value is a copy of a struct
+	assigned bool
 
 	// How it is used.
 	pinned  bool // its value is never moved out

@@ -53,8 +53,15 @@ func (p *Planner) push(n, receiver syntax.Node, arguments []syntax.Node) origin 
 	keep, array := len(p.operands), p.value(receiver)
 	since := uint32(len(p.events))
 	p.lend(receiver, array)
+	sovereign := p.sovereignOf(receiver)
 	for _, argument := range arguments {
-		p.store(argument, Reason{Cause: stored, At: n, What: receiver})
+		if sovereign == nil {
+			p.store(argument, Reason{Cause: stored, At: n, What: receiver})
+			continue
+		}
+		p.mark(n, InReceiver)
+		p.sovereigns[sovereign] = n
+		p.compared(argument)
 	}
 	array.name, array.fresh = syntax.None, array.fresh || p.changesSince(since)
 	p.overwrite(growth, n)
@@ -78,7 +85,7 @@ func (p *Planner) invoke(n syntax.Node, d *syntax.Data, resolved *check.Call) or
 	if resolved.Type != nil && position+len(p.tree.List(d.C)) < len(resolved.Type.Args) && !target.harmless && !literalDefaults(resolved.Func.Symbol) {
 		p.unknownCall(n)
 	}
-	result := origin{fresh: true}
+	result := origin{fresh: true, built: resolved.Kind == check.StaticCall && resolved.Func.Symbol.Has(types.Intrinsic)}
 	switch {
 	case target.body != nil:
 		index := p.bySymbol[resolved.Func.Symbol]

@@ -268,7 +268,7 @@ func (p *Planner) binary(n syntax.Node) origin {
 	return origin{}
 }
 
-// compared walks an operand of an operator, which keeps nothing.
+// compared walks an operand that is only read, as an operator's are.
 func (p *Planner) compared(n syntax.Node) {
 	value := p.value(n)
 	if t := p.targetOf(n); IsCounted(t) {

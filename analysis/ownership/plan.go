@@ -65,7 +65,7 @@ type Binding struct {
 	// Ownerless says that it may refer to an array's element or to raw memory. Retaining those would copy them,
 	// so it holds only their owner, if any, and its value is never moved.
 	Ownerless bool
-	Reason   Reason
+	Reason    Reason
 }
 
 // Exit is the event that ends a value's stay in a binding.
@@ -130,7 +130,7 @@ const (
 	NeverThrows
 	// InPlace says that an assignment appends to the string in the field or element that it overwrites.
 	InPlace
-	// InReceiver says that a new string is allocated in the arena of the method's receiver.
+	// InReceiver says that a push copies its value's strings into the arena of the method's receiver.
 	InReceiver
 
 	mayBeScoped // a new value that is Scoped unless it escapes

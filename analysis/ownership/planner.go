@@ -26,6 +26,7 @@ type Planner struct {
 
 	functions    []function
 	bySymbol     map[*types.Symbol]uint32
+	sovereigns   map[*types.Symbol]syntax.Node // each with a push that makes it one
 	structPlaces map[*types.Type]places
 	facts        []facts // by BindingID
 	lenders      []lender
@@ -79,6 +80,7 @@ func (p *Planner) Plan(info *check.Info, options Options) *Plan {
 	for i := range p.functions {
 		p.solve(&p.functions[i])
 	}
+	p.crownSovereigns()
 	slices.SortFunc(p.Drops, compareDrops)
 	return &p.plan
 }
@@ -94,11 +96,16 @@ func zeroed[T any](slab []T, n int) []T { return append(slab[:0], make([]T, n)..
 func (p *Planner) reset(info *check.Info, options Options) {
 	if p.bySymbol == nil {
 		p.bySymbol, p.structPlaces, p.hidden = map[*types.Symbol]uint32{}, map[*types.Type]places{}, map[syntax.Node]BindingID{}
+		p.sovereigns = map[*types.Symbol]syntax.Node{}
 	}
+	clear(p.sovereigns)
 	clear(p.bySymbol)
 	clear(p.structPlaces)
 	clear(p.hidden)
 	p.info, p.tree, p.options = info, info.Tree, options
+	if info.Module.Role == types.EmbeddedRuntime {
+		p.options.CountEverything = false // the allocator cannot allocate its own locals
+	}
 
 	last := syntax.Node(len(p.tree.Nodes) - 1)
 	if p.first = 0; !IsWholeModule(info) && len(info.Functions) > 0 {

@@ -66,7 +66,7 @@ var causeTexts = [...]string{
 	mayBeOverwritten: "the place that it is read from may be overwritten while it is used (line #)",
 	changedElsewhere: "a closure or a pointer can change it",
 	tooManyBindings:  "more than 63 bindings that hold memory are in scope, so it is not analysed",
-	ownsArena:        "the strings that its methods add lie in its own arena, which goes with it",
+	ownsArena:        "the strings that its methods add (line #) lie in its own arena, which is freed with it in one step",
 	oracle:           "every value is counted in this build",
 }
 

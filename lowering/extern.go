@@ -1,0 +1,15 @@
+package lowering
+
+import (
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/lowering/native"
+)
+
+// Extern returns a module that only declares an extern function, so that editors can show its LLVM `declare`.
+func Extern(extern *types.Symbol) (module *native.Module, err error) {
+	defer reportGap(&err)
+	l := Lowerer{types: map[*types.Type]native.Type{}, file: extern.Module.Path}
+	l.b.Reset(l.file)
+	l.b.DeclareFunction(l.describe(types.Func{Symbol: extern}))
+	return l.b.Finish()
+}
