@@ -112,8 +112,8 @@ func exampleFiles(groups ...[]diagnostics.ExampleFile) map[string]string {
 
 func TestExamples(t *testing.T) {
 	for _, entry := range diagnostics.Catalogue() {
-		if entry.Code == diagnostics.InternalError {
-			continue
+		if entry.Code == diagnostics.InternalError || entry.Code == diagnostics.UndefinedSymbol {
+			continue // no check finds these; the driver's tests link a program with an undefined symbol
 		}
 		t.Run(string(entry.Code), func(t *testing.T) {
 			t.Parallel()

@@ -29,6 +29,9 @@ func newRootCommand() *cobra.Command {
 		newFmtCommand(g),
 		newEffectsCommand(g),
 		newExplainCommand(),
+		newBuildCommand(g),
+		newRunCommand(g),
+		newTestCommand(g),
 		newVersionCommand(),
 	)
 	return root

@@ -24,6 +24,7 @@ const maxNamedRebuilds = 5
 
 func newWatchCommand(g *globalFlags) *cobra.Command {
 	j := &job{global: g}
+	programs := &programWatch{compilation: compilation{global: g}}
 	options := watch.Options{Warn: func(err error) { fmt.Fprintln(os.Stderr, "sfnd:", err) }}
 	command := &cobra.Command{
 		Use:   "watch [paths]",
@@ -34,6 +35,8 @@ the change affects. Each report covers the whole input.
 With --json, each report is one line, whose field "rebuilt" lists the paths redone.`,
 		Example: `  sfnd watch
   sfnd watch src --out build/ir
+  sfnd watch --test      # rerun the tests that a change can affect
+  sfnd watch --run serve.sfn -- --port 8080
   sfnd watch --poll      # on a network disk or a container mount`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if options.Poll < 0 {
@@ -41,11 +44,15 @@ With --json, each report is one line, whose field "rebuilt" lists the paths redo
 			}
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
+			if programs.wanted() {
+				return programs.watch(ctx, j, paths, options)
+			}
 			return j.watch(ctx, paths, options)
 		},
 	}
 	j.register(command)
 	j.registerLowering(command)
+	programs.register(command)
 	command.Flags().DurationVar(&options.Poll, "poll", 0, "look for changes every `INTERVAL` rather than wait for events")
 	command.Flags().Lookup("poll").NoOptDefVal = watch.DefaultPoll.String()
 	return command

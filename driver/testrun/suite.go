@@ -6,6 +6,7 @@ package testrun
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -28,10 +29,10 @@ type Block struct {
 type File struct {
 	Path   string  // as shown to the user
 	Blocks []Block // in source order
-	// Whole marks a file that has no test block but must still be tried: it has a `main`, or errors. Its one
-	// entry in Blocks stands for a run of the whole program.
+	// Whole marks a file that has a `main` and no blocks. Its one entry in Blocks stands for a run of the program.
 	Whole bool
 	Link  func(context.Context) (clang.Executable, error)
+	State string // changes whenever the results may
 }
 
 // Filter selects tests. Its zero value selects all.
@@ -39,6 +40,18 @@ type Filter struct {
 	Name  string // part of the name
 	Exact bool   // Name is the whole name
 	Tag   string
+}
+
+// String spells the filter as flags.
+func (f Filter) String() string {
+	var flags []string
+	if f.Name != "" {
+		flags = append(flags, fmt.Sprintf("-k %q", f.Name))
+	}
+	if f.Tag != "" {
+		flags = append(flags, fmt.Sprintf("--tag %q", f.Tag))
+	}
+	return strings.Join(flags, " ")
 }
 
 func (f Filter) selects(block Block) bool {

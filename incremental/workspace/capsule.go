@@ -172,12 +172,15 @@ func (c *Capsule) TargetOf(path, active string) string {
 
 func (c *Capsule) target(triple string) target {
 	for _, t := range c.targets {
-		if normalTriple(t.triple) == normalTriple(triple) {
+		if SameTarget(t.triple, triple) {
 			return t
 		}
 	}
 	return target{sources: c.sources, linkLibs: c.linkLibs}
 }
+
+// SameTarget reports whether two triples spell one target.
+func SameTarget(a, b string) bool { return normalTriple(a) == normalTriple(b) }
 
 // normalTriple removes the differences between spellings of one target.
 var normalTriple = strings.NewReplacer("arm64", "aarch64", "-unknown", "", "-pc", "", "macosx", "darwin", "w64-mingw32", "windows-gnu").Replace

@@ -17,6 +17,22 @@ func Write(path string, data []byte) error {
 	return described(path, write(path, data, func(*os.File) error { return nil }))
 }
 
+// Copy creates or replaces an output, and its folder, with a copy of a file. It can be run if that file can.
+func Copy(path, from string) error {
+	info, statErr := os.Stat(from)
+	data, readErr := os.ReadFile(from)
+	if err := cmp.Or(statErr, readErr); err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil && !old.Mode().IsRegular() {
+		return described(path, errors.New("it is a folder or a device"))
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return described(path, err)
+	}
+	return described(path, write(path, data, func(file *os.File) error { return file.Chmod(info.Mode()) }))
+}
+
 // Replace rewrites a user's file. It writes through a link, keeps the file's
 // permissions, refuses a read-only file, and has the new text on disk before
 // the old is gone.

@@ -5,6 +5,7 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -37,20 +38,16 @@ func NewKey(inputs ...string) Key {
 // Cache is a folder of entries.
 type Cache struct{ folder string }
 
-// OpenDefault opens the user's cache: $SFND_CACHE, or sfnd in the system's cache folder.
-func OpenDefault() (*Cache, error) {
-	if folder := os.Getenv("SFND_CACHE"); folder != "" {
-		return Open(folder)
-	}
-	folder, err := os.UserCacheDir()
-	if err != nil {
-		return nil, unusable(err)
-	}
-	return Open(filepath.Join(folder, "sfnd"))
-}
-
-// Open opens the cache under a folder, creating it if need be.
+// Open opens the cache under a folder, creating it if need be. With "" it opens the user's: $SFND_CACHE, or sfnd in
+// the system's cache folder.
 func Open(parent string) (*Cache, error) {
+	if parent = cmp.Or(parent, os.Getenv("SFND_CACHE")); parent == "" {
+		system, err := os.UserCacheDir()
+		if err != nil {
+			return nil, unusable(err)
+		}
+		parent = filepath.Join(system, "sfnd")
+	}
 	// Entries get a folder of their own, so that trimming never meets a user's files.
 	folder, err := filepath.Abs(filepath.Join(parent, "sfnd-builds"))
 	if err == nil {

@@ -20,7 +20,6 @@ import (
 type Options struct {
 	Optimize  int    // 0 to 2
 	Sanitizer string // "", "address" or "thread"
-	Debug     bool
 	Triple    string
 }
 

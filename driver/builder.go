@@ -1,0 +1,168 @@
+// Package driver takes the engine's modules the rest of the way: to executables and test suites.
+package driver
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sfnd-dev/sfnd/incremental"
+	"github.com/sfnd-dev/sfnd/incremental/workspace"
+	"github.com/sfnd-dev/sfnd/internal/cache"
+	"github.com/sfnd-dev/sfnd/internal/clang"
+	"github.com/sfnd-dev/sfnd/lowering/llvm"
+	"github.com/sfnd-dev/sfnd/lowering/native"
+	"github.com/sfnd-dev/sfnd/syntax"
+)
+
+// Builder lowers the modules of one engine, and keeps each result until the engine says that it is stale. The
+// engine's options must be Linked.
+type Builder struct {
+	options   Options
+	llvm      llvm.Options
+	linker    *clang.Linker
+	libraries []string
+
+	runtime []*unit // never stale, since it is embedded
+	units   map[string]*unit
+}
+
+// A unit is a lowered module. It is immutable, and outlives its snapshot.
+type unit struct {
+	path, text string
+	generation uint64
+	outline    *syntax.Tree
+	native     *native.Module
+	llvm       *clang.Module
+}
+
+// New returns a builder for the target of a snapshot's engine. It fails if clang or the cache cannot be had.
+func New(snapshot *incremental.Snapshot, options Options) (*Builder, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	ws := snapshot.Workspace()
+	triple, err := supportedTriple(ws.Target())
+	if err != nil {
+		return nil, err
+	}
+	compiler, err := clang.Find()
+	if err != nil {
+		return nil, err
+	}
+	products, err := cache.Open(options.Cache)
+	if err != nil {
+		return nil, err
+	}
+	return &Builder{
+		options:   options,
+		llvm:      options.llvm(triple),
+		linker:    clang.NewLinker(compiler, products, clang.Options{Optimize: options.Optimize, Sanitizer: options.Sanitizer, Triple: triple}),
+		libraries: ws.Embedded().LinkLibs(triple),
+		units:     map[string]*unit{},
+	}, nil
+}
+
+// Lower brings some files and all that they import up to date. Those that have errors keep them as findings.
+func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roots []*incremental.File, progress func(done, total int)) error {
+	if b.runtime == nil {
+		if err := b.lowerRuntime(ctx, snapshot); err != nil {
+			return err
+		}
+	}
+	current := map[string]*unit{}
+	var stale []*incremental.File
+	for _, f := range Sources(snapshot, roots...) {
+		if known := b.units[f.Path]; known != nil && known.generation == f.Generation() {
+			current[f.Path] = known
+		} else {
+			stale = append(stale, f)
+		}
+	}
+	lowered, err := b.lower(ctx, snapshot, stale, progress)
+	b.emit(lowered)
+	for _, u := range lowered {
+		current[u.path] = u
+	}
+	b.units = current
+	return err
+}
+
+// Sources returns the files that roots are built from, the runtime aside, in the order of their initialisers.
+func Sources(snapshot *incremental.Snapshot, roots ...*incremental.File) []*incremental.File {
+	return slices.DeleteFunc(snapshot.Closure(roots...), func(f *incremental.File) bool { return workspace.IsEmbedded(f.Path) })
+}
+
+func (b *Builder) lowerRuntime(ctx context.Context, snapshot *incremental.Snapshot) error {
+	files := snapshot.Runtime()
+	lowered, err := b.lower(ctx, snapshot, files, nil)
+	if err != nil {
+		return err
+	}
+	if faulty := withErrors(files); faulty != nil {
+		return &incremental.InternalError{Path: faulty[0].Path, Cause: "the runtime does not compile: " + faulty[0].Diagnostics()[0].Message}
+	}
+	if b.options.Optimize > 0 {
+		for _, u := range lowered {
+			b.llvm.Inline = append(b.llvm.Inline, u.native)
+		}
+	}
+	b.emit(lowered)
+	b.runtime = lowered
+	return nil
+}
+
+// lower returns a unit, as yet without LLVM text, for each file that has no errors. They keep the files' order.
+func (b *Builder) lower(ctx context.Context, snapshot *incremental.Snapshot, files []*incremental.File, progress func(done, total int)) ([]*unit, error) {
+	var lowered sync.Map
+	err := snapshot.Each(ctx, files, incremental.Pass{
+		Lowering: b.options.lowering(),
+		Progress: progress,
+		Native: func(f *incremental.File, module *native.Module) error {
+			kept, _ := module.Relocate(nil)
+			lowered.Store(f, &unit{path: f.Path, text: f.Text, generation: f.Generation(), outline: f.Module.Summary().Outline, native: kept})
+			return nil
+		},
+	})
+	var units []*unit
+	for _, f := range files {
+		if u, ok := lowered.Load(f); ok {
+			units = append(units, u.(*unit))
+		}
+	}
+	return units, err
+}
+
+// emit gives units their LLVM text.
+func (b *Builder) emit(units []*unit) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, u := range units {
+		group.Go(func() error {
+			u.llvm = b.text(u.path, u.native)
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+}
+
+var emitters = sync.Pool{New: func() any { return new(llvm.Emitter) }}
+
+func (b *Builder) text(name string, module *native.Module) *clang.Module {
+	emitter := emitters.Get().(*llvm.Emitter)
+	defer emitters.Put(emitter)
+	return clang.NewModule(name, emitter.Append(nil, module, b.llvm))
+}
+
+// CompileLibrary puts a lowered file and all that it imports in the cache.
+func (b *Builder) CompileLibrary(ctx context.Context, snapshot *incremental.Snapshot, entry *incremental.File) error {
+	var modules []*clang.Module
+	for _, f := range Sources(snapshot, entry) {
+		modules = append(modules, b.units[f.Path].llvm)
+	}
+	_, err := b.linker.Compile(ctx, clang.Program{Modules: modules})
+	return err
+}

@@ -1,0 +1,96 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/sfnd-dev/sfnd/incremental"
+	"github.com/sfnd-dev/sfnd/incremental/workspace"
+)
+
+// Product is an executable or a library that a path stands for.
+type Product struct {
+	Name    string // of the capsule, or of the file without its extension
+	Entry   *incremental.File
+	Library bool
+	// Output is where an executable goes if the user names no place.
+	Output string
+}
+
+// Products returns what there is to build at a path: a source file, the capsule of a manifest or around a folder, or
+// a workspace's default members.
+func Products(snapshot *incremental.Snapshot, given string) ([]Product, error) {
+	place := workspace.Canonical(given)
+	if info, err := os.Stat(place); workspace.IsManifest(place) {
+		place = filepath.Dir(place)
+	} else if err != nil || !info.IsDir() {
+		name := strings.TrimSuffix(filepath.Base(given), workspace.Extension)
+		product, err := newProduct(snapshot, name, place, ".")
+		return []Product{product}, err
+	}
+
+	capsule, project := snapshot.Workspace().Around(place)
+	var capsules []*workspace.Capsule
+	var root string
+	switch {
+	case capsule != nil:
+		capsules, root = []*workspace.Capsule{capsule}, capsule.Dir
+	case project != nil:
+		capsules, root = project.DefaultMembers, project.Dir
+	default:
+		return nil, fmt.Errorf("name a .sfn file: there is no capsule.toml or workspace.toml in or above %s", place)
+	}
+	var products []Product
+	for _, c := range capsules {
+		// A runtime is never linked, and a capsule that is only an alias of one has nothing of its own.
+		if c.Kind == workspace.Runtime || c.Kind != workspace.Binary && !workspace.Within(c.Dir, c.Entry) {
+			continue
+		}
+		product, err := newProduct(snapshot, cmp.Or(c.Name, filepath.Base(c.Dir)), c.Entry, root)
+		if err != nil {
+			return nil, err
+		}
+		// Without a kind, a capsule is a program if it has a `main`.
+		product.Library = c.Kind == workspace.Library || c.Kind == "" && !hasMain(product.Entry)
+		products = append(products, product)
+	}
+	if products == nil {
+		return nil, errors.New("there is no capsule to build here")
+	}
+	return products, nil
+}
+
+func newProduct(snapshot *incremental.Snapshot, name, entry, root string) (Product, error) {
+	f := snapshot.File(entry)
+	if f == nil {
+		return Product{}, fmt.Errorf("the entry of `%s`, %s, does not exist", name, entry)
+	}
+	return Product{Name: name, Entry: f, Output: filepath.Join(root, "build", "bin", path.Base(path.Clean("/"+name)))}, nil
+}
+
+// Runnable returns the one executable that a path stands for.
+func Runnable(snapshot *incremental.Snapshot, given string) (Product, error) {
+	products, err := Products(snapshot, given)
+	if err != nil {
+		return Product{}, err
+	}
+	var names []string
+	var program Product
+	for _, product := range products {
+		if !product.Library {
+			program, names = product, append(names, product.Name)
+		}
+	}
+	switch len(names) {
+	case 0:
+		return program, fmt.Errorf("`%s` is a library; only a binary capsule makes an executable", products[0].Name)
+	case 1:
+		return program, nil
+	}
+	return program, fmt.Errorf("choose a capsule with -p: there are %s", strings.Join(names, ", "))
+}
