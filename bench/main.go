@@ -3,6 +3,7 @@
 //	go run ./bench                      300,000 lines in many small modules
 //	go run ./bench -editor=false        commands only
 //	go run ./bench -programs .          compiled programs beside their twins in Go
+//	go run ./bench -builds              run, test and watch --test
 //	go run ./bench -lines 3000,30000,300000,3000000 -shapes many,huge,chain,hub
 package main
 
@@ -63,6 +64,9 @@ func run() error {
 	if err := install(ctx, scratch); err != nil {
 		return err
 	}
+	if *timingBuilds {
+		return timeBuilds(ctx, scratch)
+	}
 	if *programPattern != "" {
 		return timePrograms(ctx, scratch)
 	}
@@ -93,7 +97,7 @@ func run() error {
 
 func install(ctx context.Context, tools string) error {
 	builds := [][]string{{"github.com/sfnd-dev/sfnd/cmd/sfnd", "github.com/sfnd-dev/sfnd/bench/gotypes"}}
-	if *editor && *withGopls && *programPattern == "" {
+	if *editor && *withGopls && *programPattern == "" && !*timingBuilds {
 		builds = append(builds, []string{goplsPackage})
 	}
 	for _, packages := range builds {
