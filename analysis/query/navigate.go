@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
+	"github.com/sfnd-dev/sfnd/analysis/externs"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
@@ -50,19 +51,11 @@ func IsExtern(s *types.Symbol) bool {
 // Providers lists the Sailfin definitions of an extern's symbol, the active target's first.
 func (w *Workspace) Providers(extern *types.Symbol) (providers []*types.Symbol) {
 	for _, m := range w.Runtime(extern.Module) {
-		if s := m.Own(extern.Name, types.ValueNames); s != nil && definesBareSymbol(s) {
+		if s := m.Own(extern.Name, types.ValueNames); s != nil && externs.Defines(s) {
 			providers = append(providers, s)
 		}
 	}
 	return providers
-}
-
-func definesBareSymbol(s *types.Symbol) bool {
-	if s.Kind == types.ExternVarSymbol {
-		return s.Tree().At(s.Node).C != syntax.None
-	}
-	return s.Kind == types.FuncSymbol && !s.InBody() &&
-		(s.Module.Role == types.OwnRuntime || s.Module.Role == types.EmbeddedRuntime && s.Decorated("export"))
 }
 
 // TypeDefinitions returns the declarations of the named types that make up the type of what is at offset.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
+	"github.com/sfnd-dev/sfnd/analysis/externs"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 )
 
@@ -45,7 +46,7 @@ func (w *Workspace) isIndexed(m *types.Module) bool {
 // family returns s and all that must keep the same name as s: the externs and definitions of one link
 // name, the methods that provide one interface's method, and the fields that one expression can read.
 func (w *Workspace) family(s *types.Symbol) []*types.Symbol {
-	if IsExtern(s) || definesBareSymbol(s) {
+	if IsExtern(s) || externs.Defines(s) {
 		return w.linkFamily(s)
 	}
 	family, seen := []*types.Symbol{s}, map[*types.Symbol]bool{s: true}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
+	"github.com/sfnd-dev/sfnd/analysis/externs"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/syntax"
@@ -38,7 +39,7 @@ func (w *Workspace) Renamable(in *check.Info, offset uint32) (Mention, error) {
 		if !w.isIndexed(member.Module) {
 			return Mention{}, fmt.Errorf("`%s` is declared outside the workspace, in %s", member.QualifiedName(), fileName(member.Module))
 		}
-		if definesBareSymbol(member) {
+		if externs.Defines(member) {
 			defined = append(defined, w.Targets(member.Module)...)
 		}
 	}
@@ -153,9 +154,9 @@ func (r *renaming) checkDeclarations(family []*types.Symbol) error {
 			}
 		}
 	}
-	if slices.ContainsFunc(family, definesBareSymbol) {
+	if slices.ContainsFunc(family, externs.Defines) {
 		for _, m := range r.Modules {
-			if other := m.Own(r.to, types.ValueNames); other != nil && (IsExtern(other) || definesBareSymbol(other)) {
+			if other := m.Own(r.to, types.ValueNames); other != nil && (IsExtern(other) || externs.Defines(other)) {
 				return r.collision(other)
 			}
 		}

@@ -14,6 +14,17 @@ func Outline(m *types.Module) []*types.Symbol { return named(m.Decls()) }
 // Members lists the named fields, variants and methods of a declaration.
 func Members(s *types.Symbol) []*types.Symbol { return named(s.Members()) }
 
+// Functions lists a module's functions, methods and tests in source order.
+func Functions(m *types.Module) (functions []*types.Symbol) {
+	for _, s := range Outline(m) {
+		if s.Kind == types.FuncSymbol || s.Kind == types.TestSymbol {
+			functions = append(functions, s)
+		}
+		functions = append(functions, s.Methods()...)
+	}
+	return functions
+}
+
 func named(symbols []*types.Symbol) []*types.Symbol {
 	return slices.DeleteFunc(slices.Clone(symbols), func(s *types.Symbol) bool { return s == nil || strings.TrimSpace(s.Name) == "" })
 }

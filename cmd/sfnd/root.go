@@ -32,6 +32,7 @@ func newRootCommand() *cobra.Command {
 		newBuildCommand(g),
 		newRunCommand(g),
 		newTestCommand(g),
+		newLSPCommand(g),
 		newVersionCommand(),
 	)
 	return root
