@@ -32,11 +32,21 @@ func Source(text string) (string, error) {
 	if len(errors) > 0 {
 		return "", &SyntaxError{errors, syntax.AppendLines(nil, text).Line(errors[0].Span.Start) + 1}
 	}
-	p := printer{tokens: scan(&tree), lineBreak: syntax.LineBreak(text)}
+	p := printer{tokens: scan(&tree), lineBreak: lineBreak(text)}
 	p.out.Grow(len(text))
 	if strings.HasPrefix(text, syntax.ByteOrderMark) {
 		p.out.WriteString(syntax.ByteOrderMark)
 	}
 	p.print()
 	return p.out.String(), nil
+}
+
+// lineBreak returns the first line break between tokens. One inside a string says nothing of the file.
+func lineBreak(text string) string {
+	for lexer := syntax.NewLexer(text); ; {
+		previousEnd := lexer.End
+		if lexer.Next(); lexer.OnNewLine || lexer.Kind == syntax.EOF {
+			return syntax.LineBreak(text[previousEnd:lexer.Start])
+		}
+	}
 }

@@ -94,6 +94,7 @@ func TestEdges(t *testing.T) {
 		"let s=\"a\n   b\"  ;":           "let s = \"a\n   b\";\n",
 		"let a:A<B<c> > =& &b;":          "let a: A<B<c> > = & & b;\n",
 		"let c=channel:int(1);":          "let c = channel: int(1);\n",
+		"test\n\"a\rb\" {\n}":            "test \"a\rb\" { }\n",
 		"fn f(){return 1}":               "fn f() { return 1 }\n",
 		"fn f(){if a{}from=1;}":          "fn f() {\n    if a { } from = 1;\n}\n",
 		"let a=f(1// why\n);":            "let a = f(1  // why\n);\n",
