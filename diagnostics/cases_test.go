@@ -22,10 +22,10 @@ type event struct {
 	Primary                 struct{ Line, Column int }
 }
 
-// check runs `sfnd check` on files in a folder of their own.
-func check(t *testing.T, files map[string]string) []event {
+// report runs a command of sfnd on files in a folder of their own.
+func report(t *testing.T, files map[string]string, command ...string) []event {
 	t.Helper()
-	result := testenv.RunSfnd(t, testenv.Folder(t, files), "check", "--json")
+	result := testenv.RunSfnd(t, testenv.Folder(t, files), append(command, "--json")...)
 	var envelope struct{ Events []event }
 	if err := json.Unmarshal([]byte(result.Stdout), &envelope); err != nil || result.Exit > 1 {
 		t.Fatalf("%v: %+v", err, result)
@@ -65,7 +65,7 @@ func TestCases(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			files := readCase(t, path)
-			events := check(t, files)
+			events := report(t, files, "check")
 			for name, text := range files {
 				for i, line := range strings.Split(text, "\n") {
 					drawn := slices.DeleteFunc(slices.Clone(events), func(e event) bool { return filepath.ToSlash(e.File) != name || e.Primary.Line != i+1 })
@@ -78,7 +78,7 @@ func TestCases(t *testing.T) {
 			for name, text := range files {
 				files[name] = "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")
 			}
-			if onWindows := check(t, files); !slices.Equal(onWindows, events) {
+			if onWindows := report(t, files, "check"); !slices.Equal(onWindows, events) {
 				t.Errorf("with CRLF and a byte order mark: got %v, want %v", onWindows, events)
 			}
 		})
@@ -120,12 +120,16 @@ func TestExamples(t *testing.T) {
 			if entry.Title == "" || entry.Explanation == "" || len(entry.Wrong) == 0 || len(entry.Right) == 0 {
 				t.Fatal("an entry needs a title, an explanation and both examples")
 			}
-			got := check(t, exampleFiles(entry.Shared, entry.Wrong))
+			input := "."
+			if entry.Code == diagnostics.BrokenDependency {
+				input = "main.sfn"
+			}
+			got := report(t, exampleFiles(entry.Shared, entry.Wrong), "--once", input)
 			alone := len(got) == 1 || entry.Code == diagnostics.TooManyDiagnostics
 			if !alone || !slices.ContainsFunc(got, func(e event) bool { return e.Code == string(entry.Code) }) {
 				t.Errorf("the wrong example drew %v", got)
 			}
-			if got := check(t, exampleFiles(entry.Shared, entry.Right)); len(got) != 0 {
+			if got := report(t, exampleFiles(entry.Shared, entry.Right), "--once", input); len(got) != 0 {
 				t.Errorf("the right example drew %v", got)
 			}
 		})

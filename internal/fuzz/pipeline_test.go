@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -41,16 +40,6 @@ func compile(t *testing.T, engine *incremental.Engine, text string) (ir []byte, 
 		err = errors.New("it checks clean, but gives no IR")
 	}
 	return ir, err
-}
-
-// verify runs LLVM's verifier.
-func verify(t *testing.T, ir []byte) error {
-	command := testenv.Command(t, testenv.Clang(t).Path, "-x", "ir", "-c", "-emit-llvm", "-fverify-intermediate-code", "-Xclang", "-disable-llvm-passes", "-w", "-o", os.DevNull, "-")
-	command.Stdin = bytes.NewReader(ir)
-	if result := testenv.Capture(t, command); result.Exit != 0 {
-		return fmt.Errorf("invalid IR: %.1000s", result.Stderr)
-	}
-	return nil
 }
 
 func FuzzPipeline(f *testing.F) {
@@ -104,7 +93,7 @@ func TestMutants(t *testing.T) {
 			}
 		}
 		if last != nil {
-			if err := verify(t, last); err != nil {
+			if err := testenv.VerifyIR(t, last); err != nil {
 				report(text, err)
 			}
 		}
