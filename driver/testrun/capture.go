@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 )
 
 // keptOutput is how much of the end of one block's output is kept, so that a runaway loop cannot fill memory.
@@ -15,19 +14,15 @@ const keptOutput = 1 << 20
 // capture collects what a process prints, block by block. To find where a block's output ends, it writes a marker
 // into the same pipe.
 type capture struct {
-	reader, writer *os.File
-	marker         []byte
-	chunks         chan string
+	pipe
+	marker []byte
+	chunks chan string
 }
 
-// newCapture returns a capture that may be closed even if there is an error.
-func newCapture() (*capture, error) {
-	c := &capture{marker: []byte(rand.Text() + "\n"), chunks: make(chan string, 1)}
-	var err error
-	if c.reader, c.writer, err = os.Pipe(); err == nil {
-		go c.collect()
-	}
-	return c, err
+func newCapture(output pipe) *capture {
+	c := &capture{output, []byte(rand.Text() + "\n"), make(chan string, 1)}
+	go c.collect()
+	return c
 }
 
 func (c *capture) collect() {

@@ -18,8 +18,8 @@ import (
 // status, a length and a message. Numbers are 64-bit words. It also answers once, unasked, when it is ready.
 type child struct {
 	group    *process.Group
-	requests *os.File
-	replies  *os.File
+	requests pipe
+	replies  pipe
 	output   *capture
 	timeout  time.Duration
 	exited   chan struct{}
@@ -29,37 +29,48 @@ type child struct {
 
 var replyStatuses = [...]Status{Pass, Fail, Skip}
 
-func startChild(ctx context.Context, executable string, environment []string, timeout time.Duration) (*child, error) {
-	theirRequests, requests, requestsErr := os.Pipe()
-	defer theirRequests.Close()
-	replies, theirReplies, repliesErr := os.Pipe()
-	defer theirReplies.Close()
-	output, outputErr := newCapture()
-	c := &child{requests: requests, replies: replies, output: output, timeout: timeout, exited: make(chan struct{})}
+type pipe struct{ reader, writer *os.File }
 
-	command := exec.CommandContext(ctx, executable)
-	command.Env = environment
-	command.Stdout, command.Stderr = output.writer, output.writer
-	command.ExtraFiles = []*os.File{theirRequests, theirReplies}
-	err := errors.Join(requestsErr, repliesErr, outputErr)
-	if err == nil {
-		c.group, err = process.Start(command)
+func startChild(ctx context.Context, executable string, environment []string, timeout time.Duration) (c *child, err error) {
+	c = &child{timeout: timeout, exited: make(chan struct{})}
+	var output pipe
+	for _, p := range []*pipe{&c.requests, &c.replies, &output} {
+		if err == nil {
+			p.reader, p.writer, err = os.Pipe()
+		}
 	}
+	c.output = newCapture(output)
+	if err == nil {
+		command := exec.CommandContext(ctx, executable)
+		command.Env = environment
+		command.Stdout, command.Stderr = output.writer, output.writer
+		command.ExtraFiles = []*os.File{c.requests.reader, c.replies.writer}
+		err = c.start(command)
+	}
+	c.requests.reader.Close()
+	c.replies.writer.Close()
 	if err != nil {
 		c.closePipes()
 		return nil, fmt.Errorf("starting the test program: %w", err)
+	}
+	return c, nil
+}
+
+func (c *child) start(command *exec.Cmd) (err error) {
+	if c.group, err = process.Start(command); err != nil {
+		return err
 	}
 	go func() {
 		c.exit = command.Wait()
 		c.group.Kill() // a process that a test left behind would hold the pipes open
 		close(c.exited)
 	}()
-	return c, nil
+	return nil
 }
 
 // run runs one block.
 func (c *child) run(index int) Result {
-	_ = binary.Write(c.requests, binary.LittleEndian, int64(index)) // a dead child is noticed by its silence
+	_ = binary.Write(c.requests.writer, binary.LittleEndian, int64(index)) // a dead child is noticed by its silence
 	return c.await()
 }
 
@@ -80,7 +91,7 @@ func (c *child) await() Result {
 
 func (c *child) readReply() (Result, error) {
 	var header struct{ Status, Length uint64 }
-	if err := binary.Read(c.replies, binary.LittleEndian, &header); err != nil {
+	if err := binary.Read(c.replies.reader, binary.LittleEndian, &header); err != nil {
 		return Result{}, err
 	}
 	if header.Status >= uint64(len(replyStatuses)) {
@@ -88,13 +99,13 @@ func (c *child) readReply() (Result, error) {
 		return Result{}, errors.New("the test wrote to the harness's descriptor")
 	}
 	var message strings.Builder
-	_, err := io.CopyN(&message, c.replies, int64(header.Length))
+	_, err := io.CopyN(&message, c.replies.reader, int64(header.Length))
 	return Result{Status: replyStatuses[header.Status], Message: message.String()}, err
 }
 
 // finish lets the process end, and judges it by its exit status.
 func (c *child) finish() Result {
-	c.requests.Close()
+	c.requests.writer.Close()
 	return c.timed(func() Result {
 		<-c.exited
 		return c.exitResult()
@@ -128,7 +139,7 @@ func (c *child) close() {
 }
 
 func (c *child) closePipes() {
-	c.requests.Close()
-	c.replies.Close()
+	c.requests.writer.Close()
+	c.replies.reader.Close()
 	c.output.close()
 }
