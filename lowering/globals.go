@@ -15,15 +15,28 @@ func (l *Lowerer) globalSymbol(symbol *types.Symbol) native.Symbol {
 		if symbol.Has(types.ThreadLocal) {
 			attributes = native.ThreadLocal
 		}
-		known = l.b.DeclareGlobal(symbol.LinkName(), l.passed(check.GlobalType(symbol)), attributes)
+		t := l.passed(check.GlobalType(symbol))
+		if isStaticStruct(symbol) {
+			t = l.b.Element(t)
+		}
+		known = l.b.DeclareGlobal(symbol.LinkName(), t, attributes)
 		l.symbols[symbol] = known
 	}
 	return known
 }
 
+// isStaticStruct reports whether a global is a struct's own fields. The runtime's are, so that they need no initialiser.
+func isStaticStruct(symbol *types.Symbol) bool {
+	t := check.GlobalType(symbol)
+	return symbol.Module.Role == types.EmbeddedRuntime && t.Kind == types.Struct && !t.Layout().Counted
+}
+
 // global returns the place of a module-level variable. A struct lies on the heap, so that it has an owner.
 func (l *Lowerer) global(symbol *types.Symbol) place {
 	t := check.GlobalType(symbol)
+	if isStaticStruct(symbol) {
+		return place{address: l.b.SymbolAddress(l.globalSymbol(symbol)), t: t, copied: true}
+	}
 	return place{
 		address: l.b.SymbolAddress(l.globalSymbol(symbol)), t: t,
 		holdsReference: t.Kind == types.Struct, copied: symbol.Has(types.Annotated),
@@ -52,7 +65,7 @@ func (l *Lowerer) globals() {
 			if d.Kind == syntax.Let && ownership.NeverChanges(l.info, symbol) {
 				l.constants[symbol] = c
 			}
-		} else if kind := check.GlobalType(symbol).Kind; d.C != syntax.None || kind == types.Struct || kind == types.Array {
+		} else if kind := check.GlobalType(symbol).Kind; d.C != syntax.None || kind == types.Struct && !isStaticStruct(symbol) || kind == types.Array {
 			computed = append(computed, decl)
 		}
 		l.b.DefineGlobal(l.globalSymbol(symbol), native.Public, first)
