@@ -133,10 +133,13 @@ func (l *lister) instruction(v Value, in *Instruction) {
 	if in.Type != Void {
 		l.printf("%s: %s = ", l.value(v), l.typeName(in.Type))
 	}
-	if in.Op == OpPrimitive {
+	switch in.Op {
+	case OpPrimitive:
 		l.printf("%s", Primitive(in.Mode))
-	} else {
+	case OpNew, OpConcat:
 		l.printf("%s%s", in.Op, placementNames[in.Mode])
+	default:
+		l.printf("%s", in.Op)
 	}
 	separator := " "
 	item := func(text string) {
