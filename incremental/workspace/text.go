@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 	"unsafe"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
@@ -54,8 +55,13 @@ func (t Text) Equal(other Text) bool {
 }
 
 func readRegular(path string) ([]byte, error) {
-	// Opening a named pipe would block, so look first.
-	info, err := os.Stat(path)
+	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return nil, err
@@ -64,11 +70,6 @@ func readRegular(path string) ([]byte, error) {
 	case info.Size() > syntax.MaxFileSize:
 		return nil, errTooLarge
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
 	// A file that is being written changes size, and its watcher then reads it again.
 	data := make([]byte, info.Size())
 	n, err := io.ReadFull(file, data)
