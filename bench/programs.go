@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -14,6 +13,8 @@ import (
 )
 
 var programPattern = flag.String("programs", "", "time the compiled programs whose names match this `regexp`, beside their Go twins, and nothing else")
+
+const programSources = "bench/testdata/programs"
 
 // A program is NAME.sfn and NAME.go in testdata/programs. Both take a size, and print the same.
 type program struct {
@@ -42,15 +43,15 @@ func (p program) build(ctx context.Context, sfnd, sources, folder string, size i
 	for i, executable := range []string{ours, theirs} {
 		twins[i] = command{folder, runtime.GOMAXPROCS(0), []string{executable, strconv.Itoa(size)}}
 	}
-	var outputs [4][]byte
+	var outputs [4]string
 	for i, argv := range [][]string{
 		{sfnd, "build", source + ".sfn", "-o", ours}, {"go", "build", "-o", theirs, source + ".go"}, twins[0].argv, twins[1].argv,
 	} {
-		if outputs[i], err = exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput(); err != nil {
-			return twins, fmt.Errorf("%v: %w\n%s", argv, err, outputs[i])
+		if outputs[i], err = outputOf(ctx, argv); err != nil {
+			return twins, err
 		}
 	}
-	if string(outputs[2]) != string(outputs[3]) {
+	if outputs[2] != outputs[3] {
 		return twins, fmt.Errorf("%s prints\n%sbut its Go twin prints\n%s", p.name, outputs[2], outputs[3])
 	}
 	return twins, nil
@@ -67,7 +68,7 @@ func timePrograms(ctx context.Context, tools string) error {
 		if !pattern.MatchString(p.name) {
 			continue
 		}
-		twins, err := p.build(ctx, filepath.Join(tools, "sfnd"), "bench/testdata/programs", tools, p.size)
+		twins, err := p.build(ctx, filepath.Join(tools, "sfnd"), programSources, tools, p.size)
 		if err != nil {
 			return err
 		}
@@ -78,9 +79,15 @@ func timePrograms(ctx context.Context, tools string) error {
 		results = append(results, row{p.name, costs[0], "Go", costs[1]})
 		speed *= float64(costs[1].wall) / float64(costs[0].wall)
 	}
-	if err := results.print(os.Stdout, nil); err != nil {
-		return err
+	if len(results) > 0 {
+		fmt.Printf("Geometric mean of %d programs: %.2fx Go's speed\n\n", len(results), math.Pow(speed, 1/float64(len(results))))
 	}
-	fmt.Printf("\ngeometric mean: %.2fx Go's speed\n", math.Pow(speed, 1/float64(len(results))))
-	return nil
+	if pattern.MatchString("symbol_table") {
+		rows, err := timeSovereign(ctx, tools)
+		if err != nil {
+			return err
+		}
+		results = append(results, rows...)
+	}
+	return results.print(os.Stdout, nil)
 }
