@@ -61,7 +61,8 @@ func TestVSCode(t *testing.T) {
 	testenv.WriteFile(t, filepath.Join(folder, ".vscode", "settings.json"), `{"sfnd.serverPath": "`+planted+`"}`)
 
 	// Extensions start only under the Node that is installed beside code-server.
-	env := append(environment(t, home, filepath.Dir(launcher)), "EXTENSIONS_GALLERY={}")
+	// VSCODE_CLI keeps this PATH, which a login shell would replace.
+	env := append(environment(t, home, filepath.Dir(launcher)), "EXTENSIONS_GALLERY={}", "VSCODE_CLI=1")
 	settings := filepath.Join(home, "data", "User", "settings.json")
 	testenv.WriteFile(t, settings, codeSettings)
 	folders := []string{"--user-data-dir", filepath.Join(home, "data"), "--extensions-dir", filepath.Join(home, "extensions")}
