@@ -16,11 +16,8 @@ import (
 	"time"
 )
 
-const (
-	keepUnused    = 5 * 24 * time.Hour
-	trimInterval  = 24 * time.Hour
-	touchInterval = time.Hour // how stale an entry's time of last use may be
-)
+// touchInterval is how stale an entry's time of last use may be.
+const touchInterval = time.Minute
 
 // Key names an entry.
 type Key string
@@ -127,23 +124,4 @@ func checksum(path string) (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return fmt.Sprintf("%x %o", hash.Sum(nil), info.Mode()&0o100), err
-}
-
-// Trim removes what no build has used for five days. It looks at most once a day, and ignores failures.
-func (c *Cache) Trim() {
-	stamp := filepath.Join(c.folder, "trimmed")
-	if !olderThan(stamp, trimInterval) || os.WriteFile(stamp, []byte(time.Now().String()), 0o600) != nil {
-		return
-	}
-	entries, _ := os.ReadDir(c.folder)
-	for _, entry := range entries {
-		if path := filepath.Join(c.folder, entry.Name()); olderThan(path, keepUnused) {
-			os.RemoveAll(path)
-		}
-	}
-}
-
-func olderThan(path string, age time.Duration) bool {
-	info, err := os.Stat(path)
-	return err != nil || time.Since(info.ModTime()) > age
 }

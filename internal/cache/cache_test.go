@@ -103,3 +103,31 @@ func TestTrimKeepsWhatIsUsed(t *testing.T) {
 		t.Errorf("used kept: %v, unused kept: %v, neighbour: %v", hasUsed, hasUnused, err)
 	}
 }
+
+func TestFullCacheLosesItsLeastRecentlyUsed(t *testing.T) {
+	c := open(t)
+	ages := []time.Duration{0, 2 * keepAlways, 3 * keepAlways}
+	for _, age := range ages {
+		then := time.Now().Add(-age)
+		if err := os.Chtimes(put(t, c, NewKey(age.String())), then, then); err != nil {
+			t.Fatal(err)
+		}
+	}
+	files, _ := filepath.Glob(filepath.Join(c.folder, "*"))
+	var size int64
+	for _, file := range files {
+		info, _ := os.Stat(file)
+		size += info.Size()
+	}
+	for _, step := range []struct {
+		room int64
+		kept int
+	}{{size, 3}, {size - 1, 2}, {0, 1}} {
+		c.trimTo(step.room)
+		for i, age := range ages {
+			if _, err := os.Stat(filepath.Join(c.folder, string(NewKey(age.String())))); (err == nil) != (i < step.kept) {
+				t.Errorf("with room for %d bytes, the entry last used %v ago: %v", step.room, age, err)
+			}
+		}
+	}
+}
