@@ -57,17 +57,18 @@ func New(snapshot *incremental.Snapshot, options Options) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	linking := clang.Options{Optimize: options.Optimize, Sanitizer: options.Sanitizer, Triple: triple, Progress: options.Progress}
 	return &Builder{
 		options:   options,
 		llvm:      options.llvm(triple),
-		linker:    clang.NewLinker(compiler, products, clang.Options{Optimize: options.Optimize, Sanitizer: options.Sanitizer, Triple: triple}),
+		linker:    clang.NewLinker(compiler, products, linking),
 		libraries: ws.Embedded().LinkLibs(triple),
 		units:     map[string]*unit{},
 	}, nil
 }
 
 // Lower brings some files and all that they import up to date. Those that have errors keep them as findings.
-func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roots []*incremental.File, progress func(done, total int)) error {
+func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roots []*incremental.File) error {
 	if b.runtime == nil {
 		if err := b.lowerRuntime(ctx, snapshot); err != nil {
 			return err
@@ -82,7 +83,7 @@ func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roo
 			stale = append(stale, f)
 		}
 	}
-	lowered, err := b.lower(ctx, snapshot, stale, progress)
+	lowered, err := b.lower(ctx, snapshot, stale)
 	b.emit(lowered)
 	for _, u := range lowered {
 		current[u.path] = u
@@ -98,7 +99,7 @@ func Sources(snapshot *incremental.Snapshot, roots ...*incremental.File) []*incr
 
 func (b *Builder) lowerRuntime(ctx context.Context, snapshot *incremental.Snapshot) error {
 	files := snapshot.Runtime()
-	lowered, err := b.lower(ctx, snapshot, files, nil)
+	lowered, err := b.lower(ctx, snapshot, files)
 	if err != nil {
 		return err
 	}
@@ -116,11 +117,11 @@ func (b *Builder) lowerRuntime(ctx context.Context, snapshot *incremental.Snapsh
 }
 
 // lower returns a unit, as yet without LLVM text, for each file that has no errors. They keep the files' order.
-func (b *Builder) lower(ctx context.Context, snapshot *incremental.Snapshot, files []*incremental.File, progress func(done, total int)) ([]*unit, error) {
+func (b *Builder) lower(ctx context.Context, snapshot *incremental.Snapshot, files []*incremental.File) ([]*unit, error) {
 	var lowered sync.Map
 	err := snapshot.Each(ctx, files, incremental.Pass{
 		Lowering: b.options.lowering(),
-		Progress: progress,
+		Progress: b.options.Progress,
 		Native: func(f *incremental.File, module *native.Module) error {
 			kept, _ := module.Relocate(nil)
 			lowered.Store(f, &unit{path: f.Path, text: f.Text, generation: f.Generation(), outline: f.Module.Summary().Outline, native: kept})

@@ -18,6 +18,8 @@ type Options struct {
 	Sanitizer string   // one of Sanitizers, or ""
 	Oracles   []string // of Oracles
 	Cache     string   // the cache's folder, or "" for the user's
+	// Progress, if set, follows each stage that goes module by module. A stage ends with done equal to total.
+	Progress func(done, total int)
 }
 
 // The values that options may take.

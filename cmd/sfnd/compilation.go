@@ -23,9 +23,10 @@ type compilation struct {
 	options driver.Options
 	command *cobra.Command
 
-	paths   []string
-	engine  *incremental.Engine
-	builder *driver.Builder
+	paths    []string
+	engine   *incremental.Engine
+	builder  *driver.Builder
+	progress *progress
 }
 
 func (c *compilation) register(command *cobra.Command) {
@@ -48,6 +49,8 @@ func (c *compilation) start(paths []string) error {
 	if c.options.Debug && !c.command.Flags().Changed("optimize") {
 		c.options.Optimize = 0
 	}
+	c.progress = newProgress()
+	c.options.Progress = c.progress.update
 	options, err := c.inputs.options(c.global, paths)
 	options.Linked = true
 	c.paths, c.engine = paths, incremental.New(options)
@@ -64,9 +67,8 @@ func (c *compilation) lower(ctx context.Context, snapshot *incremental.Snapshot,
 			fmt.Fprintf(os.Stderr, "sfnd: linking sfnd's runtime instead of the workspace's `%s`\n", render.Printable(name))
 		}
 	}
-	progress := newProgress()
-	err = c.builder.Lower(ctx, snapshot, roots, progress.update)
-	progress.erase()
+	err = c.builder.Lower(ctx, snapshot, roots)
+	c.progress.erase()
 	if err != nil {
 		return false, err
 	}

@@ -150,10 +150,11 @@ func (j *testJob) suite(ctx context.Context, snapshot *incremental.Snapshot) (fi
 }
 
 func (j *testJob) reporter() testrun.Reporter {
+	stdout := j.progress.above(os.Stdout)
 	if j.json {
-		return &testrun.JSONReporter{Out: os.Stdout, Output: os.Stderr}
+		return &testrun.JSONReporter{Out: stdout, Output: j.progress.above(os.Stderr)}
 	}
-	return &testrun.TextReporter{Out: os.Stdout, Colour: j.global.colored(os.Stdout), Verbose: j.verbose, Slowest: j.slowest}
+	return &testrun.TextReporter{Out: stdout, Colour: j.global.colored(os.Stdout), Verbose: j.verbose, Slowest: j.slowest}
 }
 
 // shard is the flag value I/N. Its zero value holds every file.

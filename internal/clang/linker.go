@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
@@ -21,6 +22,8 @@ type Options struct {
 	Optimize  int    // 0 to 2
 	Sanitizer string // "", "address" or "thread"
 	Triple    string
+	// Progress, if set, is told how many of the modules that now await clang are done.
+	Progress func(done, total int)
 }
 
 // Linker makes objects and executables. Its methods may be called at once; they share work and processors.
@@ -30,6 +33,9 @@ type Linker struct {
 	options  Options
 	slots    chan struct{}
 	inFlight singleflight.Group
+
+	counting    sync.Mutex
+	done, total int
 }
 
 // NewLinker returns a linker that keeps its products in a cache.
@@ -69,17 +75,22 @@ func (l *Linker) Link(ctx context.Context, program Program, libraries []string) 
 // Compile returns the path of an object file for each module of a program.
 func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error) {
 	objects := make([]string, len(program.Modules))
-	order := make([]int, len(program.Modules))
-	for i := range order {
-		order[i] = i
+	var missing []int
+	for i, module := range program.Modules {
+		var cached bool
+		if objects[i], cached = l.cache.Get(l.key(module.key)); !cached {
+			missing = append(missing, i)
+		}
 	}
+	l.count(0, len(missing))
 	// The largest go first, so that no processor is left alone with one at the end.
-	slices.SortFunc(order, func(a, b int) int { return len(program.Modules[b].text) - len(program.Modules[a].text) })
+	slices.SortFunc(missing, func(a, b int) int { return len(program.Modules[b].text) - len(program.Modules[a].text) })
 
 	var group errgroup.Group
 	group.SetLimit(cap(l.slots))
-	for _, i := range order {
+	for _, i := range missing {
 		group.Go(func() (err error) {
+			defer l.count(1, 0)
 			module := program.Modules[i]
 			if objects[i], err = l.produce(ctx, l.key(module.key), module.text, l.compileFlags()); err != nil {
 				return fmt.Errorf("compiling %s: %w", module.Name, err)
@@ -88,6 +99,18 @@ func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error)
 		})
 	}
 	return objects, group.Wait()
+}
+
+func (l *Linker) count(done, queued int) {
+	if l.options.Progress == nil {
+		return
+	}
+	l.counting.Lock()
+	defer l.counting.Unlock()
+	l.done, l.total = l.done+done, l.total+queued
+	if l.options.Progress(l.done, l.total); l.done == l.total {
+		l.done, l.total = 0, 0
+	}
 }
 
 // key covers clang, its flags and the LLVM text, which in turn reflects the source and sfnd itself.
