@@ -45,7 +45,7 @@ func (o Options) validate() error {
 }
 
 func (o Options) lowering() lowering.Options {
-	return lowering.Options{CountEverything: slices.Contains(o.Oracles, "rc")}
+	return lowering.Options{CountEverything: slices.Contains(o.Oracles, "rc"), Debug: o.Debug}
 }
 
 func (o Options) llvm(triple string) llvm.Options {

@@ -93,6 +93,9 @@ func (l *Lowerer) leave(keep int, site syntax.Node, result *native.Value) {
 func (l *Lowerer) closeScope(keep int, site syntax.Node) {
 	l.leave(keep, site, nil)
 	l.cleanups = l.cleanups[:keep]
+	if l.options.Debug {
+		l.b.EndScope(l.tree.At(site).Start)
+	}
 }
 
 // releaseTemporaries ends all but the first few temporaries.

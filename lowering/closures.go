@@ -65,5 +65,6 @@ func (l *Lowerer) openEnvironment(f *check.Function, address native.Value) {
 		} else {
 			l.variables[id] = variablePlace(binding, field, owner)
 		}
+		l.showVariable(id)
 	}
 }

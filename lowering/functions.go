@@ -113,6 +113,9 @@ func (l *Lowerer) parameters(f *check.Function) {
 		l.at(f.Locals[i].Node)
 		l.declare(l.plan.BindingOf(f.Locals[i]), value{Value: l.b.Parameter(first + i), t: t})
 	}
+	if l.options.Debug {
+		l.b.EndParameters()
+	}
 }
 
 func (l *Lowerer) functionBody(f *check.Function) {

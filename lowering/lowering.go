@@ -14,7 +14,10 @@ import (
 )
 
 // Options adjust lowering.
-type Options = ownership.Options
+type Options struct {
+	CountEverything bool // as in ownership.Options
+	Debug           bool // name variables and their scopes for debuggers
+}
 
 // Lowerer lowers one module at a time, and reuses its memory. The zero value is ready.
 type Lowerer struct {
@@ -98,7 +101,7 @@ func (l *Lowerer) enter(info *check.Info, isInstance bool) {
 		l.lines = syntax.AppendLines(nil, l.tree.Source)
 		l.lineTables[l.tree] = l.lines
 	}
-	l.plan = l.planner.Plan(info, l.options)
+	l.plan = l.planner.Plan(info, ownership.Options{CountEverything: l.options.CountEverything})
 	l.variables = append(l.variables[:0], make([]place, len(l.plan.Bindings))...)
 	clear(l.pointees)
 	for id := range l.plan.Bindings {

@@ -67,13 +67,13 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 			placement = native.Heap
 		}
 		cell := l.box(first, placement)
-		l.b.Store(l.b.Slot(l.b.TypeOf(cell), name), cell) // for debuggers
 		if address, owner = l.b.Address(cell), l.b.Owner(cell); placement == native.Heap {
 			drop = cleanup{kind: releaseValue, value: cell}
 		}
 	}
 	l.variables[id] = variablePlace(binding, address, owner)
 	l.variables[id].inFrame = binding.Storage != ownership.InHeapCell
+	l.showVariable(id)
 	if drop.value == 0 {
 		if !binding.Owned || !ownership.IsCounted(binding.Type) || binding.Flat && !binding.Type.Layout().Counted {
 			return
@@ -82,6 +82,12 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 	}
 	drop.binding, drop.pad = id, 0
 	l.cleanups = append(l.cleanups, drop)
+}
+
+func (l *Lowerer) showVariable(id ownership.BindingID) {
+	if binding := &l.plan.Bindings[id]; l.options.Debug && binding.Symbol != nil {
+		l.b.Variable(binding.Symbol.Name, l.variables[id].address, l.contentOf(binding))
+	}
 }
 
 func (l *Lowerer) let(d *syntax.Data) {

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sfnd-dev/sfnd/lowering/native"
@@ -11,12 +12,18 @@ type debugInfo struct {
 	compileUnit, subroutineType operand
 	files                       map[string]operand
 	types                       map[debugType]operand
-	file                        operand // of the open function
+
+	// Of the open function.
+	file       operand
+	scopes     []scope
+	inPrologue bool
+	parameters int
 }
 
-type debugType struct {
-	unit *unit
-	t    native.Type
+// A scope starts at a variable, so that each name means what it does in the source at that point.
+type scope struct {
+	node  operand
+	start uint32 // of the variable's source
 }
 
 func (e *Emitter) beginDebug() {
@@ -51,105 +58,67 @@ func (e *Emitter) beginSubprogram(f *native.Function) {
 		line := number(f.Span.Line)
 		e.scope = m.add("distinct !DISubprogram(name: $, file: $, line: $, scopeLine: $, type: $, spFlags: DISPFlagDefinition, unit: $)",
 			e.quotedText(f.Name), m.debug.file, line, line, m.debug.subroutineType, m.debug.compileUnit)
+		m.debug.scopes, m.debug.parameters = append(m.debug.scopes[:0], scope{node: e.scope}), 0
+		m.debug.inPrologue = slices.ContainsFunc(e.Instructions[f.First:f.End], func(in native.Instruction) bool {
+			return in.Op == native.OpEndParameters
+		})
 	}
 }
 
 func (u *unit) quotedText(t native.Text) operand { return quoted(string(u.Text(t))) }
 
-// locate gives the source of the lines that follow.
+// locate gives the source of the lines that follow. Those that set up parameters have none, so that a breakpoint
+// on the function comes after them.
 func (e *Emitter) locate(span native.Span) {
-	if e.options.Debug && (e.location == 0 || span.Line != e.span.Line) {
-		e.location = e.metadata.add("!DILocation(line: $, scope: $)", number(span.Line), e.scope).number
+	if m := &e.metadata; e.options.Debug && (e.location == 0 || span.Line != e.span.Line) {
+		line := span.Line
+		if m.debug.inPrologue {
+			line = 0
+		}
+		e.location = m.add("!DILocation(line: $, scope: $)", number(line), m.debug.scopes[len(m.debug.scopes)-1].node).number
 	}
 	e.span = span
 }
 
-// declareVariable tells debuggers of a named slot. It goes among the allocas, as a slot belongs to no block.
-func (e *Emitter) declareVariable(slot operand, in *native.Instruction) {
-	if m := &e.metadata; e.options.Debug && in.B != 0 {
-		variable := m.add("!DILocalVariable(name: $, scope: $, file: $, line: $, type: $)",
-			e.quotedText(in.Text()), e.scope, m.debug.file, number(e.span.Line), e.debugType(native.Type(in.C)))
-		e.allocas = format(e.allocas, "  call void $(metadata ptr $, metadata $, metadata !DIExpression()), !dbg !$\n",
-			[]operand{e.support(debugDeclare), slot, variable, number(e.location)})
-	}
-}
-
-func (e *Emitter) debugType(t native.Type) operand {
-	m, t := &e.metadata, e.Plain(t)
-	node, known := m.debug.types[debugType{e.unit, t}]
-	if known {
-		return node
-	}
-	node = m.reserve()
-	m.debug.types[debugType{e.unit, t}] = node
-	info, name := &e.Types[t], quoted(string(e.AppendTypeName(nil, t)))
-	length := func(name string, offset uint32) string { return e.debugMember(name, e.debugType(native.I64), offset) }
-	switch info.Kind {
-	case native.KindPtr, native.KindObject:
-		return e.debugPointer(node, null)
-	case native.KindRef:
-		return e.debugPointer(node, e.debugType(info.Element))
-	case native.KindString:
-		char := m.add(`!DIBasicType(name: "char", size: 8, encoding: DW_ATE_signed_char)`)
-		return e.debugStruct(node, name, info.Size, e.debugMember("data", e.debugPointer(m.reserve(), char), 0), length("length", 8))
-	case native.KindArray:
-		data := e.debugMember("data", e.debugPointer(m.reserve(), e.debugType(info.Element)), 0)
-		return e.debugPointer(node, e.debugStruct(m.reserve(), name, 24, data, length("length", 8), length("capacity", 16)))
-	case native.KindAny, native.KindClosure, native.KindInterface:
-		words, pointer := debugWords[info.Kind], e.debugType(native.Ptr)
-		return e.debugStruct(node, name, info.Size, e.debugMember(words[0], pointer, 0), e.debugMember(words[1], pointer, 8))
-	case native.KindOptional:
-		return e.debugStruct(node, name, info.Size, e.debugMember("value", e.debugType(info.Element), 0),
-			e.debugMember("present", e.debugType(native.Bool), e.Types[info.Element].Size))
-	case native.KindStruct:
-		return e.debugStruct(node, name, info.Size, e.debugFields(e.FieldsOf(t))...)
-	case native.KindEnum, native.KindUnion:
-		return e.debugEnum(node, name, t)
+func (e *Emitter) debugInstruction(in *native.Instruction) {
+	d := &e.metadata.debug
+	switch {
+	case !e.options.Debug:
+	case in.Op == native.OpVariable:
+		e.declareVariable(in)
+	case in.Op == native.OpEndParameters:
+		d.inPrologue = false
 	default:
-		encoding := pick(t.IsFloat(), "float", pick(t.IsSigned(), "signed", pick(t == native.Bool, "boolean", "unsigned")))
-		return m.define(node, "!DIBasicType(name: $, size: $, encoding: DW_ATE_$)", name, number(8*info.Size), text(encoding))
-	}
-}
-
-var debugWords = map[native.Kind][2]string{
-	native.KindAny: {"descriptor", "word"}, native.KindClosure: {"code", "environment"}, native.KindInterface: {"reference", "table"},
-}
-
-// debugEnum shows the variant's name, then each variant's view of the payload.
-func (e *Emitter) debugEnum(node, name operand, t native.Type) operand {
-	m, size := &e.metadata, e.Types[t].Size
-	var names, payloads []string
-	for tag, variant := range e.VariantsOf(t) {
-		names = append(names, sprint("!DIEnumerator(name: $, value: $)", e.quotedText(variant.Name), number(tag)).text)
-		if variant.FieldCount > 0 {
-			payload := e.debugStruct(m.reserve(), e.quotedText(variant.Name), size, e.debugFields(e.Payload(variant))...)
-			payloads = append(payloads, e.debugMember(string(e.Text(variant.Name)), payload, 0))
+		for len(d.scopes) > 1 && d.scopes[len(d.scopes)-1].start >= in.A {
+			d.scopes = d.scopes[:len(d.scopes)-1]
 		}
 	}
-	const enumeration = "!DICompositeType(tag: DW_TAG_enumeration_type, name: $, size: 32, elements: !{$})"
-	if payloads == nil {
-		return m.define(node, enumeration, name, text(strings.Join(names, ", ")))
+	e.location = 0
+}
+
+// declareVariable shows a reference as what it points to.
+func (e *Emitter) declareVariable(in *native.Instruction) {
+	m, line, position := &e.metadata, number(e.span.Line), 0
+	inner := m.debug.scopes[len(m.debug.scopes)-1].node
+	if m.debug.inPrologue {
+		m.debug.parameters++
+		position = m.debug.parameters
+	} else {
+		inner = m.add("distinct !DILexicalBlock(scope: $, file: $, line: $)", inner, m.debug.file, line)
+		m.debug.scopes, e.location = append(m.debug.scopes, scope{inner, e.span.Start}), 0
+		e.locate(e.span)
 	}
-	tag := e.debugMember("variant", m.add(enumeration, quoted(""), text(strings.Join(names, ", "))), 0)
-	return e.debugStruct(node, name, size, append([]string{tag}, payloads...)...)
-}
-
-func (e *Emitter) debugFields(fields []native.Field) (members []string) {
-	for _, field := range fields {
-		members = append(members, e.debugMember(string(e.Text(field.Name)), e.debugType(field.Type), field.Offset))
+	address, t := e.register(in.A), native.Type(in.C)
+	var steps []string
+	if e.Instructions[in.A].Op != native.OpSlot {
+		slot := e.temporary(native.Ptr)
+		e.do("store ptr $, ptr $", address, slot)
+		address, steps = slot, append(steps, "DW_OP_deref")
 	}
-	return members
-}
-
-func (e *Emitter) debugMember(name string, t operand, offset uint32) string {
-	return sprint("!DIDerivedType(tag: DW_TAG_member, name: $, baseType: $, offset: $)", quoted(name), t, number(8*offset)).text
-}
-
-func (e *Emitter) debugStruct(node, name operand, size uint32, members ...string) operand {
-	return e.metadata.define(node, "distinct !DICompositeType(tag: DW_TAG_structure_type, name: $, size: $, elements: !{$})",
-		name, number(8*size), text(strings.Join(members, ", ")))
-}
-
-func (e *Emitter) debugPointer(node, target operand) operand {
-	return e.metadata.define(node, "!DIDerivedType(tag: DW_TAG_pointer_type, baseType: $, size: 64)", target)
+	if e.Kind(t) == native.KindRef {
+		t, steps = e.Element(t), append(steps, "DW_OP_deref, DW_OP_constu, 281474976710655, DW_OP_and")
+	}
+	variable := m.add("!DILocalVariable(name: $, arg: $, scope: $, file: $, line: $, type: $)",
+		e.quotedText(e.Instructions[in.B].Text()), number(position), inner, m.debug.file, line, e.debugType(t))
+	e.do("call void $(metadata ptr $, metadata $, metadata !DIExpression($))", e.support(debugDeclare), address, variable, text(strings.Join(steps, ", ")))
 }

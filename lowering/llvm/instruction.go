@@ -10,6 +10,9 @@ func (e *Emitter) instruction(v native.Value, in *native.Instruction) value {
 		return value{}
 	case native.OpCall <= in.Op && in.Op <= native.OpCallMethod:
 		return e.callInstruction(in)
+	case native.OpVariable <= in.Op && in.Op <= native.OpEndScope:
+		e.debugInstruction(in)
+		return value{}
 	case in.Op == native.OpStore && e.Instructions[in.B].Op == native.OpZero:
 		t := e.TypeOf(native.Value(in.B))
 		if class, _ := e.shape(t); class == inMemory {

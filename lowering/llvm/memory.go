@@ -131,7 +131,6 @@ func (e *Emitter) slot(v native.Value, in *native.Instruction) value {
 		slot.access, size = refSlotAccess, 16
 	}
 	e.reserve(name, size)
-	e.declareVariable(name, in)
 	return slot
 }
 
@@ -145,7 +144,7 @@ func (e *Emitter) findAddressesTaken(f *native.Function) {
 	}
 	for v := f.First; v < f.End; v++ {
 		switch in := &e.Instructions[v]; in.Op {
-		case native.OpLoad, native.OpDrop, native.OpSwitch:
+		case native.OpLoad, native.OpDrop, native.OpSwitch, native.OpVariable:
 		case native.OpStore:
 			note(in.B)
 		default:

@@ -41,11 +41,22 @@ func (b *Builder) Select(condition, yes, no Value) Value {
 }
 
 // Slot returns the address of room for a t in the function's frame, valid in every block and not initialised.
-// A slot with a name is a variable to debuggers.
+// The name is for whoever reads the IR.
 func (b *Builder) Slot(t Type, name string) Value {
 	text := b.text(name)
 	return b.add(Instruction{Op: OpSlot, Type: Ptr, A: text.Start, B: text.Length, C: uint32(t)})
 }
+
+// Variable tells debuggers that from here on the t at address has a name.
+func (b *Builder) Variable(name string, address Value, t Type) {
+	b.emit(Instruction{Op: OpVariable, A: uint32(address), B: uint32(b.String(name)), C: uint32(t)})
+}
+
+// EndParameters says that each Variable so far is a parameter, and that the function's own code starts here.
+func (b *Builder) EndParameters() { b.add(Instruction{Op: OpEndParameters}) }
+
+// EndScope ends each Variable whose source starts at the given byte or later.
+func (b *Builder) EndScope(start uint32) { b.add(Instruction{Op: OpEndScope, A: start}) }
 
 // Load copies the bits of a t out of memory. The result is borrowed, unless the caller treats the place as emptied.
 func (b *Builder) Load(t Type, address Value) Value { return b.unary(OpLoad, t, address) }

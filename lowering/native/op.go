@@ -19,6 +19,9 @@ const (
 	OpParameter
 	OpSlot
 	OpLabel
+	OpVariable
+	OpEndParameters
+	OpEndScope
 
 	OpAdd
 	OpSubtract
@@ -146,6 +149,7 @@ var ops = [opCount]struct{ name, shape string }{
 	OpSymbol: {"symbol", "s--"}, OpFunctionAddress: {"c_function", "s--"}, OpFunctionValue: {"closure", "s--"},
 
 	OpParameter: {"parameter", "---"}, OpSlot: {"slot", "--t"}, OpLabel: {"label", "b--"},
+	OpVariable: {"variable", "vvt"}, OpEndParameters: {"end_parameters", "---"}, OpEndScope: {"end_scope", "n--"},
 
 	OpAdd: {"add", "vv-"}, OpSubtract: {"subtract", "vv-"}, OpMultiply: {"multiply", "vv-"},
 	OpDivide: {"divide", "vv-"}, OpRemainder: {"remainder", "vv-"},
