@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Apply returns text with the edit made.
+func (e Edit) Apply(text string) string { return text[:e.Span.Start] + e.Text + text[e.Span.End:] }
+
 // Apply returns text with the fix's edits made.
 func (f Fix) Apply(text string) string {
 	edits := slices.Clone(f.Edits)

@@ -66,5 +66,5 @@ func Mutate(text string, random *rand.Rand) string {
 			replacement = fmt.Sprintf(replacement, tree.Text(nodes[at]))
 		}
 	}
-	return diagnostics.Fix{Edits: []diagnostics.Edit{{Span: tree.Span(nodes[at]), Text: replacement}}}.Apply(text)
+	return diagnostics.Edit{Span: tree.Span(nodes[at]), Text: replacement}.Apply(text)
 }

@@ -6,8 +6,8 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
@@ -18,7 +18,6 @@ import (
 var (
 	mutants = flag.Int("mutants", 1000, "how many mutants TestMutants compiles")
 	seed    = flag.Uint64("seed", 1, "which mutants it compiles")
-	keep    = flag.String("keep", "", "write the mutants that fail to this `folder`")
 )
 
 // compile takes text through the whole pipeline. It gives no IR if the text has errors.
@@ -57,7 +56,22 @@ func FuzzPipeline(f *testing.F) {
 	})
 }
 
-var particulars = regexp.MustCompile(`\d+|%[\w.]+|@[\w.]+`)
+// verify is compile, and then LLVM's verifier.
+func verify(t *testing.T, engine *incremental.Engine, text string) error {
+	ir, err := compile(t, engine, text)
+	if ir == nil {
+		return err
+	}
+	return testenv.VerifyIR(t, ir)
+}
+
+var particulars = regexp.MustCompile(`\d+|[%@][\w.]+|[%@]?"[^"]*"|` + "`[^`]*`")
+
+// kindOf is what failures with one cause tend to share.
+func kindOf(err error) string {
+	first, _, _ := strings.Cut(fmt.Sprint(err), "\n")
+	return particulars.ReplaceAllString(first, "")
+}
 
 // Each mutant that checks clean is mutated further, so programs drift far from the cases.
 func TestMutants(t *testing.T) {
@@ -67,18 +81,11 @@ func TestMutants(t *testing.T) {
 	cases := programs(t, "run")
 	reported, clean := map[string]bool{}, 0
 	report := func(text string, err error) {
-		kind := particulars.ReplaceAllString(fmt.Sprintf("%.150v", err), "")
-		if reported[kind] {
-			return
+		if kind := kindOf(err); !reported[kind] {
+			reported[kind] = true
+			text = Shrink(text, func(smaller string) bool { return kindOf(verify(t, engine, smaller)) == kind })
+			t.Errorf("%s\n%v", strings.Join(strings.Fields(text), " "), verify(t, engine, text))
 		}
-		reported[kind] = true
-		if *keep == "" {
-			t.Errorf("%v\n%s", err, text)
-			return
-		}
-		path := filepath.Join(*keep, fmt.Sprintf("mutant%d.sfn", len(reported)))
-		testenv.WriteFile(t, path, text)
-		t.Errorf("%s: %v", path, err)
 	}
 	for range *mutants / generations {
 		text := cases[random.IntN(len(cases))]
@@ -101,5 +108,13 @@ func TestMutants(t *testing.T) {
 	t.Logf("%d of %d mutants checked clean", clean, *mutants)
 	if clean*10 < *mutants {
 		t.Error("too few mutants reached lowering")
+	}
+}
+
+func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
+	text := "fn a() {}\nfn b() { let x = 1; if x > 0 { f(2 * (1 / 0)); } g(); }"
+	got := Shrink(text, func(smaller string) bool { return strings.Contains(smaller, "1 / 0") })
+	if want := "fn b() { 1 / 0; }"; strings.Join(strings.Fields(got), " ") != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -32,7 +32,7 @@ type site struct {
 	path, text string
 }
 
-func (s site) planted() string { return diagnostics.Fix{Edits: []diagnostics.Edit{s.Edit}}.Apply(s.text) }
+func (s site) planted() string { return s.Edit.Apply(s.text) }
 
 func (s site) line() int { return syntax.AppendLines(nil, s.text).Line(s.Edit.Span.Start) }
 
