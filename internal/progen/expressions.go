@@ -17,7 +17,7 @@ func (g *generator) expression(t *valueType, depth int) string {
 	if depth <= 0 {
 		return g.firstOf(read, read, read, construct)
 	}
-	call := func() string { return g.call(func(f function) bool { return f.result == t && !f.fallible }, depth-1) }
+	call := func() string { return g.call(t, depth-1) }
 	return g.firstOf(read, read, read, construct, construct, call, call,
 		func() string { return g.closureCall(t, depth-1) },
 		func() string { return g.choice(t, depth-1) },
@@ -66,6 +66,9 @@ func (g *generator) operation(t *valueType, depth int) string {
 		}
 		defer g.enter()()
 		g.readOnly = true
+		if g.oneIn(3) {
+			return fmt.Sprintf("%s.filter(fn(kept: %s) -> boolean { return %s; }).concat(%s)", p.text, element.text, g.condition(0), g.construct(t, 0))
+		}
 		return p.text + ".map(" + g.lambda(element, element) + ")"
 	})
 }
@@ -97,8 +100,8 @@ func (g *generator) construct(t *valueType, depth int) string {
 		return t.text + ".Link { head: " + part(1) + ", tail: " + g.expression(t, depth) + " }"
 	case closureKind:
 		return g.lambda(t.parts[0], t.parts[1])
-	case interfaceKind:
-		return part(0)
+	case interfaceKind, anyKind, unionKind:
+		return part(g.IntN(len(t.parts)))
 	}
 	if t == intType {
 		return strconv.Itoa(g.IntN(100))
@@ -143,16 +146,21 @@ func (g *generator) closureCall(result *valueType, depth int) string {
 	})
 }
 
-// call calls an earlier function that accept passes. Lambdas call none, since a function may call them.
-func (g *generator) call(accept func(function) bool, depth int) string {
-	if g.readOnly || g.inLambda {
-		return ""
-	}
-	callable := slices.DeleteFunc(slices.Clone(g.functions), func(f function) bool { return !accept(f) || f.cost*g.turns > callBudget })
+// mayCall keeps lambdas from calling functions, since a function may call them.
+func (g *generator) mayCall(f function) bool {
+	return !g.readOnly && !g.inLambda && f.cost*g.turns <= callBudget
+}
+
+// call calls an earlier function that gives the type.
+func (g *generator) call(t *valueType, depth int) string {
+	callable := slices.DeleteFunc(slices.Clone(g.functions), func(f function) bool { return f.result != t || f.fallible || !g.mayCall(f) })
 	if len(callable) == 0 {
 		return ""
 	}
-	f := choose(g, callable)
+	return g.callOf(choose(g, callable), depth)
+}
+
+func (g *generator) callOf(f function, depth int) string {
 	g.cost += f.cost * g.turns
 	callee := f.name
 	if f.receiver != nil {

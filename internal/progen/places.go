@@ -20,7 +20,7 @@ func (g *generator) places(accept func(place) bool) []place {
 		switch t := p.valueType; {
 		case depth == 0:
 		case t.kind == arrayKind:
-			visit(place{p.text + choose(g, []string{"[0]", "[1]"}), t.parts[0], true}, depth-1)
+			visit(place{p.text + choose(g, []string{"[0]", "[1]", "[" + p.text + ".length - 1]"}), t.parts[0], true}, depth-1)
 		case t.kind == structKind:
 			for i, field := range t.parts {
 				visit(place{p.text + "." + fieldName(i), field, true}, depth-1)

@@ -15,18 +15,14 @@ import (
 // Heading starts the line that a batch prints before each program's output. The seed follows it.
 const Heading = "program "
 
-// Batch returns files, by name, whose main.sfn runs the programs of count consecutive seeds.
-// One link then serves them all.
-func Batch(first uint64, count int) map[string]string {
-	files := map[string]string{}
-	var imports, calls strings.Builder
+// Batch returns one module that runs the programs of count consecutive seeds, so that one build serves them all.
+func Batch(first uint64, count int) string {
+	var programs, calls strings.Builder
 	for seed := first; seed < first+uint64(count); seed++ {
-		files[fmt.Sprintf("p%d.sfn", seed)] = Program(seed)
-		fmt.Fprintf(&imports, "import { run as run%[1]d } from \"./p%[1]d\";\n", seed)
-		fmt.Fprintf(&calls, "    print(\"%s%d\");\n    run%[2]d();\n", Heading, seed)
+		programs.WriteString(program(seed))
+		fmt.Fprintf(&calls, "    print(\"%s%d\");\n    run_%[2]d();\n", Heading, seed)
 	}
-	files["main.sfn"] = imports.String() + "\nfn main() ![io] {\n" + calls.String() + "}\n"
-	return files
+	return support + programs.String() + "\nfn main() ![io] {\n" + calls.String() + "}\n"
 }
 
 // support is in every program. `note` folds what a program observes into a number that it prints.
@@ -45,23 +41,27 @@ fn pick<T>(first: boolean, a: T, b: T) -> T {
     return b;
 }
 
+struct Cell<T> {
+    mut a: T;
+}
+
 interface Described {
     fn describe(self) -> string;
 }
 `
 
-// Program returns a module that defines `fn run() ![io]`.
-func Program(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), shows: map[*valueType]string{}}
+// program returns declarations whose names all end in the seed, the last of them `fn run_SEED() ![io]`.
+// Programs are small and call all their functions, since compiling one costs far more than running it.
+func program(seed uint64) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), seed: seed, shows: map[*valueType]string{}}
 	g.types = []*valueType{intType, stringType}
-	g.declarations.WriteString(support)
-	for range 2 + g.IntN(3) {
+	for range 1 + g.IntN(2) {
 		g.declareTypes()
 	}
-	g.declareGlobal()
-	for range 2 + g.IntN(3) {
-		g.declarations.WriteString("\n" + g.function(nil) + "\n")
+	if g.oneIn(2) {
+		g.declareGlobal()
 	}
+	g.declarations.WriteString("\n" + g.function(nil) + "\n")
 	run := g.run()
 	return g.declarations.String() + "\n" + run + "\n"
 }
@@ -69,6 +69,7 @@ func Program(seed uint64) string {
 type generator struct {
 	*rand.Rand
 	context
+	seed         uint64
 	declarations strings.Builder
 	types        []*valueType
 	functions    []function
@@ -102,7 +103,7 @@ type function struct {
 
 func (g *generator) name(prefix string) string {
 	g.names++
-	return fmt.Sprint(prefix, g.names)
+	return fmt.Sprintf("%s%d_%d", prefix, g.names, g.seed)
 }
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
@@ -148,7 +149,7 @@ func (g *generator) function(receiver *valueType) string {
 		parameters = append(parameters, "self")
 		g.variables = append(g.variables, place{text: "self", valueType: receiver})
 	}
-	for range 1 + g.IntN(3) {
+	for range 1 + g.IntN(2) {
 		parameter := place{text: g.name("p"), valueType: g.anyType()}
 		parameters = append(parameters, parameter.text+": "+parameter.valueType.text)
 		f.parameters = append(f.parameters, parameter.valueType)
@@ -158,27 +159,34 @@ func (g *generator) function(receiver *valueType) string {
 	if f.fallible {
 		result = "Result<" + result + ", string>"
 	}
-	body := braced(append(g.statements(2+g.IntN(4)), g.returnStatement())...)
+	lines := append(g.fill(), g.statements(2+g.IntN(2))...)
+	body := braced(append(lines, g.returnStatement())...)
 	f.cost = g.cost
 	g.functions = append(g.functions, f)
 	return fmt.Sprintf("fn %s(%s) -> %s %s", f.name, strings.Join(parameters, ", "), result, body)
 }
 
-// run writes the entry point. Its variables outlive several steps that may each throw.
+// run writes the entry point. Its variables outlive one step for each function, which may throw.
 func (g *generator) run() string {
 	g.context, g.cost = context{turns: 1, readOnly: true}, 0
-	var lines []string
-	for range 4 {
-		lines = append(lines, g.let())
+	lines := []string{"digest = 0;", g.let()}
+	for _, f := range g.functions {
+		if f.receiver != nil {
+			lines = append(lines, g.letOf(f.receiver))
+		}
 	}
 	g.readOnly = false
-	for range 3 {
+	for _, f := range g.functions {
 		leave := g.enter()
-		step := g.statements(4)
-		shown := choose(g, g.variables)
-		step = append(step, "print("+g.show(shown.valueType, shown.text)+");")
+		step := []string{g.callStatementOf(f)}
+		result := g.variables[len(g.variables)-1]
+		step = append(step, g.statements(1)...)
+		step = append(step, g.note(result.valueType, result.text))
 		leave()
 		lines = append(lines, "try "+braced(step...)+" catch (thrown) "+braced("print(thrown);"))
 	}
-	return "fn run() ![io] " + braced(append(lines, "print(digest);")...)
+	for _, v := range slices.Concat(g.globals, g.variables) {
+		lines = append(lines, "print("+g.show(v.valueType, v.text)+");")
+	}
+	return fmt.Sprintf("fn run_%d() ![io] %s", g.seed, braced(append(lines, "print(digest);")...))
 }

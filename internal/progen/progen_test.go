@@ -1,10 +1,8 @@
 package progen
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +13,6 @@ import (
 var (
 	programs = flag.Int("programs", 30, "how many programs to generate")
 	first    = flag.Uint64("first", 0, "the seed of the first")
-	keep     = flag.String("keep", "", "write each batch under this `folder` and leave it there")
 )
 
 const batchSize = 100
@@ -37,16 +34,13 @@ func TestEveryBuildPrintsTheSame(t *testing.T) {
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			folder := filepath.Join(cmp.Or(*keep, t.TempDir()), fmt.Sprint(seed))
-			for name, text := range Batch(seed, count) {
-				testenv.WriteFile(t, filepath.Join(folder, name), text)
-			}
-			want := outputs(t, folder, reference)
+			batch := Batch(seed, count)
+			want := outputs(t, batch, reference)
 			if len(want) != count {
 				t.Fatalf("%d of %d programs ran", len(want), count)
 			}
 			for _, flags := range builds {
-				for i, got := range outputs(t, folder, flags) {
+				for i, got := range outputs(t, batch, flags) {
 					if got != want[i] {
 						t.Errorf("%v printed\n%s%.2000s\nwant\n%[2]s%.2000[4]s", flags, Heading, got, want[i])
 					}
@@ -57,8 +51,8 @@ func TestEveryBuildPrintsTheSame(t *testing.T) {
 }
 
 // outputs builds and runs a batch, and returns what each program printed. Leaks and sanitizers report on standard error.
-func outputs(t *testing.T, folder string, flags []string) []string {
-	result := testenv.Capture(t, testenv.Command(t, testenv.BuildFile(t, filepath.Join(folder, "main.sfn"), flags...)))
+func outputs(t *testing.T, batch string, flags []string) []string {
+	result := testenv.Run(t, batch, flags...)
 	printed := strings.Split(result.Stdout, Heading)
 	if result.Exit != 0 || result.Stderr != "" {
 		last, _, _ := strings.Cut(printed[len(printed)-1], "\n")

@@ -3,6 +3,7 @@ package progen
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -27,13 +28,14 @@ func (g *generator) statements(count int) []string {
 func (g *generator) block(variables []place, first ...string) string {
 	defer g.enter(variables...)()
 	g.nesting++
-	return braced(append(first, g.statements(1+g.IntN(3))...)...)
+	return braced(append(first, g.statements(1+g.IntN(2))...)...)
 }
 
 // let declares a variable. With an annotation a struct is copied, and without one it may be shared.
-func (g *generator) let() string {
-	t := g.anyType()
-	inferred := g.oneIn(2) && t.kind != optionalKind && t.kind != interfaceKind
+func (g *generator) let() string { return g.letOf(g.anyType()) }
+
+func (g *generator) letOf(t *valueType) string {
+	inferred := g.oneIn(2) && !t.wraps() && !strings.HasPrefix(t.text, "Cell<")
 	if inferred && t.kind == arrayKind { // A literal's elements need not have the declared type.
 		if text := g.withPlace(ofType(t), func(p place) string { return g.bind(t, "", p.text) }); text != "" {
 			return text
@@ -71,6 +73,19 @@ func (g *generator) grow() string {
 	})
 }
 
+// fill may start a method by pushing enough onto one of its arrays that the array gets an arena of its own.
+func (g *generator) fill() []string {
+	found := g.places(func(p place) bool { return p.valueType.kind == arrayKind && strings.HasPrefix(p.text, "self.") })
+	if len(found) == 0 || g.oneIn(3) {
+		return nil
+	}
+	array, counter := choose(g, found), place{text: g.name("i"), valueType: intType}
+	defer g.enter(counter)()
+	g.readOnly = true
+	push := array.text + ".push(" + g.construct(array.valueType.parts[0], 0) + ");"
+	return []string{"for " + counter.text + " in 0..70 " + braced(push)}
+}
+
 func (g *generator) note(t *valueType, value string) string { return "note(" + g.show(t, value) + ");" }
 
 func (g *generator) observe() string {
@@ -86,11 +101,15 @@ func (g *generator) callStatement() string {
 	if len(g.functions) == 0 {
 		return ""
 	}
-	f := choose(g, g.functions)
-	call := g.call(func(other function) bool { return other.name == f.name }, 1)
+	if f := choose(g, g.functions); g.mayCall(f) {
+		return g.callStatementOf(f)
+	}
+	return ""
+}
+
+func (g *generator) callStatementOf(f function) string {
+	call := g.callOf(f, 1)
 	switch {
-	case call == "":
-		return ""
 	case g.oneIn(4):
 		return call + ";"
 	case !f.fallible:
@@ -149,7 +168,9 @@ func (g *generator) loop() string {
 		return "let mut " + counter.text + " = 0;\n" + head + " " + g.block(append(variables, counter), limit)
 	}
 	return g.firstOf(
-		func() string { return fmt.Sprintf("for %s in 0..%d %s", counter.text, loopTurns, g.block([]place{counter})) },
+		func() string {
+			return fmt.Sprintf("for %s in 0..%d %s", counter.text, loopTurns, g.block([]place{counter}))
+		},
 		func() string { return counted("loop") },
 		func() string { return counted("while " + g.condition(1)) },
 		func() string {

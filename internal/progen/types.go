@@ -16,6 +16,8 @@ const (
 	enumKind
 	closureKind
 	interfaceKind
+	unionKind
+	anyKind
 )
 
 // valueType is a type of the program. It is built only from earlier types, so no value can reach
@@ -23,7 +25,7 @@ const (
 type valueType struct {
 	kind  kind
 	text  string
-	parts []*valueType // an element; fields; payloads; a parameter and a result; or the one implementer
+	parts []*valueType // an element; fields; payloads; a parameter and a result; members; or the one type that it holds
 }
 
 var (
@@ -34,6 +36,11 @@ var (
 // holdsClosure reports whether a closure that captured such a value could come to refer to itself.
 func (t *valueType) holdsClosure() bool {
 	return t.kind == closureKind || slices.ContainsFunc(t.parts, (*valueType).holdsClosure)
+}
+
+// wraps reports whether an expression for this type may have another, which is then converted.
+func (t *valueType) wraps() bool {
+	return t.kind == optionalKind || t.kind == interfaceKind || t.kind == unionKind || t.kind == anyKind
 }
 
 func (g *generator) anyType() *valueType {
@@ -85,17 +92,21 @@ func (g *generator) declareTypes() {
 	}
 	g.addType(arrayKind, text+"[]", element)
 
-	if g.oneIn(2) {
+	if g.oneIn(3) {
 		plain := func(t *valueType) bool { return !t.holdsClosure() && t.kind != optionalKind }
 		parameter, result := g.typeWhere(plain), g.typeWhere(plain)
 		g.addType(closureKind, fmt.Sprintf("fn(%s) -> %s", parameter.text, result.text), parameter, result)
 	}
-	if g.oneIn(2) {
+	if g.oneIn(3) {
 		t := g.addType(enumKind, g.name("Chain"), g.partType(), g.partType())
 		fmt.Fprintf(&g.declarations, "\nenum %s %s\n", t.text, braced("End,",
 			"Item { item: "+t.parts[0].text+" },", "Link { head: "+t.parts[1].text+", tail: "+t.text+" },"))
 	}
-	if g.oneIn(2) {
+	if g.oneIn(5) {
+		held := g.partType()
+		g.addType(structKind, "Cell<"+held.text+">", held)
+	}
+	if g.oneIn(3) {
 		present := g.typeWhere(func(t *valueType) bool { return t.kind == structKind || t.kind == scalarKind })
 		g.addType(optionalKind, present.text+"?", present)
 	}
@@ -113,12 +124,18 @@ func (g *generator) declareStruct() {
 	}
 	t := g.addType(structKind, g.name("Record"), fields...)
 	members = append(members, "fn describe(self) -> string "+braced("return "+g.show(t, "self")+";"))
-	for range 1 + g.IntN(2) {
-		members = append(members, g.function(t))
-	}
+	members = append(members, g.function(t))
 	fmt.Fprintf(&g.declarations, "\nstruct %s implements Described %s\n", t.text, braced(members...))
 	if g.oneIn(3) {
 		g.addType(interfaceKind, "Described", t)
+	}
+	switch g.IntN(6) {
+	case 0:
+		g.addType(unionKind, "("+t.text+" | string)", t, stringType)
+	case 1:
+		g.addType(anyKind, "any", choose(g, []*valueType{t, stringType}))
+	case 2:
+		g.addType(optionalKind, t.text+"?", t)
 	}
 }
 
@@ -152,6 +169,11 @@ func (g *generator) showBody(t *valueType) []string {
 			t.text+`.End => return "end",`,
 			t.text+".Item { item } => return "+g.show(t.parts[0], "item")+",",
 			t.text+".Link { head, tail } => return "+g.show(t.parts[1], "head")+` + ">" + tail.variant,`)}
+	case unionKind:
+		record := t.parts[0]
+		return []string{"match v " + braced(record.text+" { a } => return "+g.show(record.parts[0], "a")+",", `_ => return "text",`)}
+	case anyKind:
+		return []string{"let held: " + t.parts[0].text + " = v;", "return " + g.show(t.parts[0], "held") + ";"}
 	case closureKind:
 		return []string{`return "fn";`}
 	case interfaceKind:
