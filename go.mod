@@ -31,3 +31,5 @@ require (
 )
 
 tool github.com/sfnd-dev/sfnd/cmd/sfnd
+
+ignore node_modules
