@@ -58,7 +58,7 @@ func (l *Lowerer) push(n, receiver, argument syntax.Node) value {
 		return array
 	}
 	keep := len(l.temporaries)
-	item := l.asStored(l.operand(argument))
+	item := l.storedOperand(argument)
 	l.at(n)
 	l.b.PushSovereign(array.Value, item.Value)
 	l.releaseTemporaries(keep)

@@ -15,6 +15,7 @@ const (
 	releaseValue cleanupKind = iota
 	dropPlace
 	dropAndClear // a place that may be dropped again before it is next filled
+	dropElements // of an array in the frame
 	rewindArena
 	joinRoutine
 	catchThrow
@@ -44,6 +45,8 @@ func (l *Lowerer) run(c *cleanup) native.Value {
 	switch c.kind {
 	case releaseValue:
 		return l.b.Release(c.value)
+	case dropElements:
+		return l.b.DropElements(c.value)
 	case rewindArena:
 		return l.b.CallHelper(native.HelperArenaRewind, 0, c.value)
 	case joinRoutine:

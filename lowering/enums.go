@@ -29,28 +29,48 @@ func (l *Lowerer) hasTag(enum place, tag int) native.Value {
 	return l.b.Binary(native.OpEqual, l.b.Tag(enum.address), l.b.Int(native.I32, int64(tag)))
 }
 
-// payload returns the place of a field of an enum's active variant, or of a union's active member.
+// payload returns the place, for reading, of a field of an enum's active variant, or of a union's active member.
 func (l *Lowerer) payload(enum place, tag, index int) place {
+	p := l.payloadSlot(enum, tag, index)
+	if !p.holdsReference {
+		return p
+	}
+	return l.boxed(l.loadContent(p).Value, p.t)
+}
+
+// payloadSlot is payload, short of looking into a box.
+func (l *Lowerer) payloadSlot(enum place, tag, index int) place {
 	p := enum
 	p.address, p.copied = l.b.PayloadField(enum.address, l.stored(enum.t), tag, index), true
 	if enum.t.Kind == types.Union {
 		p.t = enum.t.Args[tag]
-		return p
+	} else {
+		p.t, p.holdsReference = enum.t.Variants()[tag].Fields[index].Type, isBoxed(enum.t, tag, index)
 	}
-	if p.t = enum.t.Variants()[tag].Fields[index].Type; !isBoxed(enum.t, tag, index) {
-		return p
-	}
-	// A literal may leave a field out. Its box is then null, and reads as zero.
-	t := l.stored(p.t)
-	zero := l.b.DeclareGlobal("sfnd.zero."+p.t.Key(), t, 0)
+	return p
+}
+
+// boxed returns the place, for reading, of what a box holds. A literal may leave a field out: its box is then null, and reads as zero.
+func (l *Lowerer) boxed(box native.Value, t *types.Type) place {
+	zero := l.b.DeclareGlobal("sfnd.zero."+t.Key(), l.stored(t), 0)
 	l.b.DefineGlobal(zero, native.Merged, 0)
-	box := l.b.Load(l.b.RefTo(t), p.address)
-	return place{address: l.b.Select(l.b.IsNull(box), l.b.SymbolAddress(zero), l.b.Address(box)), t: p.t, copied: true}
+	return place{address: l.b.Select(l.b.IsNull(box), l.b.SymbolAddress(zero), l.b.Address(box)), t: t, copied: true}
+}
+
+// unshare gives a place that holds a box a copy of its own, and returns the place of the t in that.
+// Enums are values, so a write must not reach the other values that share the box.
+func (l *Lowerer) unshare(p place, t *types.Type) place {
+	keep := len(l.temporaries)
+	old := l.boxed(l.borrow(l.loadContent(p)), t)
+	box := l.box(l.retain(l.loadContent(old)), native.Heap)
+	l.releaseTemporaries(keep)
+	l.overwrite(p, box)
+	return l.referent(value{Value: box, t: t})
 }
 
 // eachPayload branches on the active variant, and visits the place of its field with the given name.
 // Where it has none, control goes to otherwise.
-func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, otherwise native.Block, visit func(place)) {
+func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, how use, otherwise native.Block, visit func(place)) {
 	var cases []native.Case
 	var indexes []int
 	ownership.PayloadFields(enum.t, name, t, func(tag, index int, _ *types.Type) {
@@ -59,10 +79,14 @@ func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, otherwise 
 	l.b.Switch(l.b.Tag(enum.address), cases, otherwise)
 	for i, c := range cases {
 		l.b.Start(c.To)
-		if enum.t.Kind == types.Union {
-			visit(l.field(l.payload(enum, int(c.Value), 0), indexes[i]))
-		} else {
-			visit(l.payload(enum, int(c.Value), indexes[i]))
+		switch tag := int(c.Value); {
+		case enum.t.Kind == types.Union:
+			visit(l.field(l.payload(enum, tag, 0), indexes[i]))
+		case how == writing && isBoxed(enum.t, tag, indexes[i]):
+			slot := l.payloadSlot(enum, tag, indexes[i])
+			visit(l.unshare(slot, slot.t))
+		default:
+			visit(l.payload(enum, tag, indexes[i]))
 		}
 	}
 }
@@ -73,7 +97,7 @@ func (l *Lowerer) readPayload(n syntax.Node, d *syntax.Data) value {
 	l.at(n)
 	borrowed := ownership.PayloadIsStored(enum.t, name, t)
 	result, absent := l.newMerge(l.stored(t)), l.b.NewBlock()
-	l.eachPayload(enum, name, t, absent, func(field place) {
+	l.eachPayload(enum, name, t, reading, absent, func(field place) {
 		v := l.load(field)
 		if borrowed {
 			l.give(result, v.Value)
@@ -92,8 +116,8 @@ func (l *Lowerer) readPayload(n syntax.Node, d *syntax.Data) value {
 // payloadPlace returns the place of a field that is assigned straight on an enum.
 func (l *Lowerer) payloadPlace(enum place, name string, t *types.Type) place {
 	result, absent := l.newMerge(native.Ptr), l.b.NewBlock()
-	l.eachPayload(enum, name, t, absent, func(field place) {
-		if field.t.Kind == t.Kind && l.b.Instructions[field.address].Op != native.OpSelect {
+	l.eachPayload(enum, name, t, writing, absent, func(field place) {
+		if field.t.Kind == t.Kind {
 			l.give(result, field.address)
 		} else {
 			l.b.Jump(absent)
@@ -101,7 +125,7 @@ func (l *Lowerer) payloadPlace(enum place, name string, t *types.Type) place {
 	})
 	l.b.Start(absent)
 	l.stop("missing field", "this value of `"+enum.t.String()+"` has no field `"+name+"` that can be assigned")
-	enum.address, enum.t, enum.copied, enum.contended = l.merged(result), t, true, false
+	enum.address, enum.t, enum.copied = l.merged(result), t, true
 	return enum
 }
 

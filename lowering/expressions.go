@@ -147,16 +147,22 @@ func (l *Lowerer) gather(n syntax.Node) {
 }
 
 // array builds the array of an array literal's or a `parallel`'s operands.
+// If the plan has it die with its expression, the last temporary drops its elements.
 func (l *Lowerer) array(n syntax.Node, t *types.Type) value {
 	keep, base := len(l.temporaries), len(l.operands)
 	for _, element := range l.tree.List(l.tree.At(n).A) {
 		l.gather(element)
 	}
 	l.at(n)
-	array := l.b.NewArray(l.stored(t.Elem), l.operands[base:]...)
+	elements := l.operands[base:]
 	l.forgetTemporaries(keep)
 	l.operands = l.operands[:base]
-	return owned(array, t)
+	if !l.plan.Has(n, ownership.Scoped) {
+		return owned(l.b.NewArray(l.stored(t.Elem), elements...), t)
+	}
+	array := l.b.NewStackArray(l.stored(t.Elem), elements...)
+	l.temporaries = append(l.temporaries, cleanup{kind: dropElements, value: array})
+	return value{Value: array, t: t}
 }
 
 // record builds a struct, or a variant with fields.
@@ -165,7 +171,7 @@ func (l *Lowerer) record(n syntax.Node, d *syntax.Data) value {
 	if t.Kind == types.AnyKind {
 		return l.untypedObject(n, d)
 	}
-	isVariant := t.Kind == types.Enum
+	isVariant, borrows := t.Kind == types.Enum, l.plan.Has(n, ownership.InReceiver)
 	declared := t.Fields()
 	if isVariant {
 		declared = t.Variants()[symbol.Index].Fields
@@ -174,16 +180,22 @@ func (l *Lowerer) record(n syntax.Node, d *syntax.Data) value {
 	l.operands = append(l.operands, make([]native.Value, len(declared))...)
 	for _, init := range l.tree.List(d.C) {
 		field := l.tree.At(init)
-		if known := l.info.SymbolOf(field.A); known != nil && l.operands[base+int(known.Index)] == 0 {
+		switch known := l.info.SymbolOf(field.A); {
+		case known == nil || l.operands[base+int(known.Index)] != 0:
+			l.discard(field.B)
+		case borrows:
+			part := l.storedOperand(field.B)
+			l.operands[base+int(known.Index)] = part.Value
+		default:
 			l.gather(field.B)
 			l.operands[base+int(known.Index)], l.operands = l.operands[base+len(declared)], l.operands[:base+len(declared)]
-		} else {
-			l.discard(field.B)
 		}
 	}
 	l.at(n)
 	fields := l.operands[base:]
-	l.forgetTemporaries(keep)
+	if !borrows {
+		l.forgetTemporaries(keep)
+	}
 	l.operands = l.operands[:base]
 	if isVariant {
 		return owned(l.variant(t, int(symbol.Index), fields...), t)
@@ -191,7 +203,7 @@ func (l *Lowerer) record(n syntax.Node, d *syntax.Data) value {
 	if slices.Contains(fields, 0) {
 		l.fail(n, "a struct with a missing field")
 	}
-	return owned(l.build(l.stored(t), fields), t)
+	return value{Value: l.build(l.stored(t), fields), t: t, owned: !borrows}
 }
 
 // build returns a struct's fields as one value.

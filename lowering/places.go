@@ -89,9 +89,9 @@ func (l *Lowerer) anchorOf(n syntax.Node, how use) anchor {
 		case ownership.IsInline(l.info, d.A), how == writing && ownership.IsPayload(l.info, d.A):
 		case outer.Kind == types.Struct:
 			return anchor{node: inner, place: l.object(d.A, how)}
-		case l.tree.Kind(inner) == syntax.Ident && l.info.TypeOf(inner) == outer, l.isPlace(d.A):
+		case l.holdsEnum(inner, outer):
 		default:
-			return anchor{node: inner, place: l.enumInBox(d.A)}
+			return anchor{node: inner, place: l.spill(l.expression(d.A))}
 		}
 		n = d.A
 	}
@@ -167,18 +167,17 @@ func (l *Lowerer) spill(v value) place {
 	return p
 }
 
-// enumInBox returns the place of an enum whose payload is assigned to through an optional or another payload.
-// Copies of the outer value share that box and may be borrowing from it, so the old field is not released.
-func (l *Lowerer) enumInBox(n syntax.Node) place {
-	t := l.info.TypeOf(n)
-	if t.Kind != types.Optional || t.Elem.Kind != types.Enum {
-		return l.spill(l.expression(n))
+// holdsEnum reports whether n names a place that holds an enum or union, or that enum as an optional.
+func (l *Lowerer) holdsEnum(n syntax.Node, enum *types.Type) bool {
+	switch kind := l.tree.Kind(n); {
+	case !types.Identical(l.info.TypeOf(n).Required(), enum):
+		return false
+	case kind == syntax.Ident:
+		symbol := l.info.SymbolOf(n)
+		return symbol.Kind == types.GlobalSymbol || symbol.IsLocal() && types.Identical(symbol.Type().Required(), enum)
+	default:
+		return l.namesPlace(n) || kind == syntax.Member && l.info.AccessOf(n) == check.PayloadAccess
 	}
-	ref := l.borrow(owned(l.retain(l.read(n)), t))
-	l.b.CheckNull(ref)
-	p := l.referent(value{Value: l.b.Unwrap(ref), t: t.Elem})
-	p.keepsOld = true
-	return p
 }
 
 // resolve returns the place that n names, given its anchor.
@@ -193,6 +192,10 @@ func (l *Lowerer) resolve(n syntax.Node, a *anchor) place {
 	d := l.tree.At(n)
 	outer := l.resolve(d.A, a)
 	if l.info.AccessOf(n) == check.PayloadAccess {
+		if outer.t.Kind == types.Optional {
+			l.b.CheckNull(l.b.Load(l.stored(outer.t), outer.address))
+			outer = l.unshare(outer, outer.t.Elem)
+		}
 		return l.payloadPlace(outer, l.tree.NameText(d.B), l.info.TypeOf(n))
 	}
 	return l.field(outer, int(l.info.SymbolOf(n).Index))
@@ -283,72 +286,4 @@ func (l *Lowerer) inspect(n syntax.Node) place {
 	}
 	v := l.operand(n)
 	return place{address: l.b.AddressOf(v.Value), t: v.t}
-}
-
-func (l *Lowerer) assignment(n syntax.Node, d *syntax.Data) {
-	keep, target := len(l.temporaries), l.tree.Unparen(d.A)
-	t := l.info.TypeOf(target)
-	switch id := l.ownVariable(target); {
-	case l.tree.Kind(target) == syntax.Member && l.info.AccessOf(target) == check.DynamicAccess:
-		l.assignDynamically(n, d, l.tree.At(target))
-	case l.plan.Has(n, ownership.InPlace) && l.appendInPlace(n, d):
-	case id != 0 && d.Op == syntax.Equals:
-		l.assignVariable(id, l.expression(d.B), n)
-	case id != 0 && t.Required().Kind == types.StringKind:
-		l.assignVariable(id, l.convert(l.concat(n, target, d.B), t, n), n)
-	case id != 0:
-		l.assignVariable(id, l.combine(n, l.lend(l.load(l.variables[id]), target)), n)
-	default:
-		l.assignPlace(n, d, target)
-	}
-	l.releaseTemporaries(keep)
-}
-
-// ownVariable returns the binding that an identifier names, if the current function declares it.
-func (l *Lowerer) ownVariable(n syntax.Node) ownership.BindingID { return l.plan.DeclaredIn(l.node, n) }
-
-func (l *Lowerer) assignPlace(n syntax.Node, d *syntax.Data, target syntax.Node) {
-	a := l.anchorOf(target, writing)
-	var v value
-	if d.Op == syntax.Equals {
-		v = l.expression(d.B)
-	} else {
-		v = l.combine(n, l.lend(l.load(l.resolve(target, &a)), target))
-	}
-	if a.node != target || !a.place.holdsReference || a.place.copied {
-		v = l.asStored(v)
-	}
-	if a.node == target && a.place.holdsReference {
-		v = l.asPassed(v)
-	}
-	next := l.retain(v)
-	p := l.resolve(target, &a)
-	l.at(n)
-	l.overwrite(p, next)
-}
-
-// combine evaluates what `x += v` and its kin assign, given x.
-func (l *Lowerer) combine(n syntax.Node, old value) value {
-	d, t := l.tree.At(n), old.t
-	if t.Required().Kind == types.StringKind {
-		return l.convert(l.join(n, old, d.B), t, n)
-	}
-	if t.Kind != types.Pointer {
-		old = l.convert(old, l.info.TargetOf(d.B), n)
-	}
-	return l.convert(l.operate(n, d.Op, old, l.operand(d.B)), t, n)
-}
-
-func (l *Lowerer) assignDynamically(n syntax.Node, d, member *syntax.Data) {
-	object, name := l.borrow(owned(l.own(member.A), types.Any)), l.b.String(l.tree.NameText(member.B))
-	var v value
-	if d.Op == syntax.Equals {
-		v = l.expression(d.B)
-	} else {
-		old := l.borrow(owned(l.b.CallHelper(native.HelperAnyMember, 0, object, name), types.Any))
-		v = l.combine(n, value{Value: old, t: types.Any})
-	}
-	boxed := l.borrow(l.convert(v, types.Any, n))
-	l.at(n)
-	l.b.CallHelper(native.HelperAnySetMember, 0, object, name, boxed)
 }

@@ -118,10 +118,26 @@ func (l *Lowerer) appendInPlace(n syntax.Node, d *syntax.Data) bool {
 	l.lendParts(base + 1)
 	p := l.resolve(target, &a)
 	l.at(n)
+	if p.contended {
+		l.appendToGlobal(p, l.operands[operands:])
+		return true
+	}
 	old := l.loadContent(p)
 	if p.keepsOld {
 		old.Value = l.retain(old)
 	}
 	l.put(p, l.b.Append(old.Value, l.operands[operands:]...))
 	return true
+}
+
+// appendToGlobal grows a string that other threads may read, under the lock that they take to read it.
+func (l *Lowerer) appendToGlobal(global place, parts []native.Value) {
+	if len(parts) != 1 || l.b.TypeOf(parts[0]) != native.String { // a text form may itself read a global
+		parts = []native.Value{l.borrow(owned(l.b.Concat(native.Heap, parts...), types.String))}
+	}
+	l.b.CallHelper(native.HelperLockGlobal, 0)
+	text := l.b.Append(l.b.Load(native.String, global.address), parts...)
+	l.b.Share(text)
+	l.b.Store(global.address, text)
+	l.b.CallHelper(native.HelperUnlockGlobal, 0)
 }

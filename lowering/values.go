@@ -110,6 +110,9 @@ func (l *Lowerer) discard(n syntax.Node) {
 // operand evaluates n as a borrowed value that stays good until the caller releases its temporaries.
 func (l *Lowerer) operand(n syntax.Node) value { return l.lend(l.expression(n), n) }
 
+// storedOperand is operand in the form that a field or element takes.
+func (l *Lowerer) storedOperand(n syntax.Node) value { return l.lend(l.asStored(l.expression(n)), n) }
+
 func (l *Lowerer) lend(v value, n syntax.Node) value {
 	if l.plan.Has(n, ownership.Hold) {
 		v = l.hold(v)

@@ -109,15 +109,6 @@ func (l *Lowerer) initial(t *types.Type) value {
 	return value{Value: l.b.Zero(l.stored(t)), t: t}
 }
 
-// assignVariable gives a new value to a variable of the current function.
-func (l *Lowerer) assignVariable(id ownership.BindingID, v value, site syntax.Node) {
-	binding, p := &l.plan.Bindings[id], l.variables[id]
-	next := l.fit(binding, v)
-	l.at(site)
-	l.dropBinding(&cleanup{kind: dropPlace, value: p.address, t: l.contentOf(binding), binding: id}, site)
-	l.put(p, next)
-}
-
 // variable reads a parameter or local, moving its value out if the plan says so.
 func (l *Lowerer) variable(symbol *types.Symbol, n syntax.Node) value {
 	p := l.variables[l.plan.BindingOf(symbol)]

@@ -50,7 +50,7 @@ func (p *Planner) declare(symbol *types.Symbol, node syntax.Node, t *types.Type)
 	} else {
 		p.byLocal[symbol.Index] = id
 		binding.Copied = t.Kind == types.Struct && symbol.Kind == types.LocalSymbol && symbol.Has(types.Annotated)
-		changes := symbol.Has(types.Assigned|types.AddressTaken) || binding.Copied
+		changes := symbol.Has(types.Assigned|types.AddressTaken) || binding.Copied || hasPayloads(t)
 		binding.Enclosed = symbol.Has(types.Captured) && symbol.Has(types.Mutable) && changes
 		if binding.Enclosed || symbol.Has(types.AddressTaken) {
 			facts.pinned, facts.mustOwn = true, Reason{Cause: changedElsewhere}

@@ -14,9 +14,11 @@ type callee struct {
 	body *function // if it is in this module
 	// harmless says that it overwrites nothing and keeps nothing.
 	harmless bool
-	// borrowsClosures says that it calls the closures that it is given, and keeps none.
-	borrowsClosures bool
+	// traverses is the declared type of an array method that keeps neither its arrays nor its closures.
+	traverses *types.Type
 }
+
+var traversals = []string{"map", "filter", "reduce", "concat"}
 
 func (p *Planner) call(n syntax.Node, d *syntax.Data) origin {
 	resolved := p.info.CallOf(n)
@@ -61,9 +63,9 @@ func (p *Planner) push(n, receiver syntax.Node, arguments []syntax.Node) origin 
 		}
 		p.mark(n, InReceiver)
 		p.sovereigns[sovereign] = n
-		p.compared(argument)
+		p.lendStored(argument)
 	}
-	array.name, array.fresh = syntax.None, array.fresh || p.changesSince(since)
+	array.name, array.site, array.fresh = syntax.None, syntax.None, array.fresh || p.changesSince(since)
 	p.overwrite(growth, n)
 	p.endOperands(keep)
 	return array
@@ -135,12 +137,11 @@ func (p *Planner) calleeOf(resolved *check.Call) callee {
 	if symbol.Has(types.Intrinsic) {
 		return callee{harmless: !strings.Contains(symbol.Name, "atomic") && !slices.ContainsFunc(resolved.Type.Args, IsCounted)}
 	}
-	return callee{
-		harmless: p.info.Module.Role != types.EmbeddedRuntime && !slices.ContainsFunc(resolved.Type.Args, func(t *types.Type) bool {
-			return t.Kind > types.StringKind
-		}),
-		borrowsClosures: symbol.Module == p.info.Module.Env().Namespaces["array"],
+	if symbol.Module == p.info.Module.Env().Namespaces["array"] && slices.Contains(traversals, symbol.Name) {
+		return callee{traverses: symbol.Type()}
 	}
+	takesObjects := slices.ContainsFunc(resolved.Type.Args, func(t *types.Type) bool { return t.Kind > types.StringKind })
+	return callee{harmless: p.info.Module.Role != types.EmbeddedRuntime && !takesObjects}
 }
 
 // IsStructVariable reports whether n names a variable that holds a struct, and is used as one.
@@ -179,7 +180,7 @@ func (p *Planner) argument(n syntax.Node, target callee, position int, at syntax
 		value.holder = value.site
 		p.mark(value.site, mayBeScoped)
 	}
-	if t.Kind != types.Function || !target.borrowsClosures {
+	if declared := target.traverses; declared == nil || position >= len(declared.Args) || declared.Args[position].Kind == types.Parameter {
 		p.pass(value.holder, target, position, at)
 	}
 }

@@ -39,6 +39,7 @@ func (p *Planner) read(n syntax.Node) origin {
 		for _, element := range p.tree.List(d.A) {
 			p.store(element, Reason{Cause: stored, At: element, What: n})
 		}
+		return origin{fresh: true, site: n}
 	case syntax.StructLit:
 		for _, field := range p.tree.List(d.C) {
 			p.store(p.tree.At(field).B, Reason{Cause: stored, At: field, What: n})
@@ -76,7 +77,13 @@ func (p *Planner) named(symbol *types.Symbol, n syntax.Node) origin {
 
 // NeverChanges reports whether a global is known to keep its first value, so that it can be read with no lock or count.
 func NeverChanges(info *check.Info, global *types.Symbol) bool {
-	return global.Module == info.Module && IsWholeModule(info) && !info.AssignedGlobals[global]
+	return global.Module == info.Module && IsWholeModule(info) && !info.AssignedGlobals[global] && !hasPayloads(check.GlobalType(global))
+}
+
+// hasPayloads reports whether a variable's value can change with no assignment to the variable itself.
+func hasPayloads(t *types.Type) bool {
+	kind := orInvalid(t).Required().Kind
+	return kind == types.Enum || kind == types.Union
 }
 
 // variable returns the origin of a binding's value, as read by the identifier n.
@@ -95,7 +102,7 @@ func (p *Planner) variable(id BindingID, n syntax.Node) origin {
 		} else if !binding.Enclosed {
 			value.holder = p.current.node
 		}
-		if binding.Symbol.Has(types.Assigned) {
+		if binding.Symbol.Has(types.Assigned) || hasPayloads(binding.Type) {
 			value.places = variables
 		}
 	} else if binding.Enclosed {

@@ -16,7 +16,7 @@ type origin struct {
 	holder syntax.Node
 	// name is the root's identifier, if the value is all that the root holds.
 	name syntax.Node
-	// site makes a string or closure that would need no count if it did not escape.
+	// site makes a string, array or closure that would need no count if it did not escape.
 	site syntax.Node
 	// callee is the function of this module that gave the struct.
 	callee syntax.Node
@@ -203,6 +203,9 @@ func (p *Planner) pointInto(value origin, t *types.Type, n syntax.Node) {
 			facts.pinned, facts.aliased = true, true
 		}
 	default:
+		if t.Kind == types.Array { // the runtime's functions take arrays this way, and may count them
+			p.escape(value.holder, Reason{Cause: converted, At: n})
+		}
 		value.name, value.site = syntax.None, syntax.None
 		p.mark(n, shared)
 		p.bind(nil, n, t, value, n)

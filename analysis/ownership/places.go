@@ -13,7 +13,7 @@ type places uint64
 
 const (
 	growth     places = 1 << iota // the buffer of any array, which a push may move
-	variables                     // captured variables and thread-locals
+	variables                     // captured variables and globals
 	everywhere = ^places(0)
 
 	fixedPlaces = 2

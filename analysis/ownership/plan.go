@@ -60,7 +60,7 @@ type Binding struct {
 	Copied bool
 	// Enclosed says that closures capture the variable itself, rather than its value.
 	Enclosed bool
-	// Scoped says that its string lies in the arena, or its closure's captures in the frame.
+	// Scoped says that its string lies in the arena, or its array or its closure's captures in the frame.
 	Scoped bool
 	// Ownerless says that it may refer to an array's element or to raw memory. Retaining those would copy them,
 	// so it holds only their owner, if any, and its value is never moved.
@@ -120,7 +120,7 @@ const (
 	Move Marks = 1 << iota
 	// Hold says that an operand must be retained while it is in use, since its place may be overwritten meanwhile.
 	Hold
-	// Scoped says that a new struct, closure or string dies with its expression, and needs no count.
+	// Scoped says that a new struct, array, closure or string dies with its expression, and needs no count.
 	Scoped
 	// ByValue says that a function, or a call of it, gives its struct as fields rather than on the heap.
 	ByValue
@@ -128,9 +128,10 @@ const (
 	HoldElements
 	// NeverThrows marks a function that cannot throw, and calls of it.
 	NeverThrows
-	// InPlace says that an assignment appends to the string in the field or element that it overwrites.
+	// InPlace says that an assignment appends to the string in the global, field or element that it overwrites.
 	InPlace
-	// InReceiver says that a push copies its value's strings into the arena of the method's receiver.
+	// InReceiver says that a push copies its value's strings into the arena of the method's receiver,
+	// or that a struct literal in such a push borrows its fields.
 	InReceiver
 
 	mayBeScoped // a new value that is Scoped unless it escapes

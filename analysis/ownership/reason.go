@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
@@ -75,12 +74,8 @@ func (p *Plan) Explain(id BindingID, lines syntax.Lines) string {
 	binding, tree := &p.Bindings[id], p.info.Tree
 	why := binding.Reason
 	text := causeTexts[why.Cause]
-	if why.Cause == madeHere {
-		if value := tree.At(tree.Unparen(why.At)); value.Kind == syntax.Call {
-			text, why.What = "it is the result of $ (line #)", value.A
-		} else if binding.Type.Kind == types.Array {
-			text = "an array can grow, so it lies on the heap"
-		}
+	if value := tree.At(tree.Unparen(why.At)); why.Cause == madeHere && value.Kind == syntax.Call {
+		text, why.What = "it is the result of $ (line #)", value.A
 	}
 	text = strings.Replace(text, "#", strconv.Itoa(lines.Line(tree.At(why.At).Start)+1), 1)
 	return strings.Replace(text, "$", describe(tree, why.What), 1)

@@ -23,6 +23,24 @@ func (p *Planner) sovereignOf(array syntax.Node) *types.Symbol {
 	return nil
 }
 
+// lendStored walks a value whose strings are about to be copied, so that a struct literal need not own its fields.
+func (p *Planner) lendStored(n syntax.Node) {
+	t := p.targetOf(n)
+	if d := p.tree.At(n); d.Kind == syntax.StructLit && t.Kind == types.Struct && p.typeOf(n) == t {
+		p.mark(n, InReceiver)
+		for _, field := range p.tree.List(d.C) {
+			p.lendStored(p.tree.At(field).B)
+		}
+		return
+	}
+	if value := p.value(n); IsCounted(t) {
+		value.copied = t.Kind == types.Struct
+		if p.lend(n, value); value.site != syntax.None && t.Kind == types.StringKind {
+			p.mark(value.site, mayBeScoped)
+		}
+	}
+}
+
 func ownsOnlyStrings(t *types.Type) bool {
 	if t.Kind != types.Struct || !holdsMemory(t) {
 		return t.Kind == types.StringKind || !holdsMemory(t)

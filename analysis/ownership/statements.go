@@ -219,7 +219,9 @@ func (p *Planner) loop(n syntax.Node, d *syntax.Data) {
 	}
 	outer := len(p.live)
 	if d.Kind == syntax.For && !IsRange(p.tree, d.B) {
-		iterated.site = syntax.None
+		if iterated.site != syntax.None {
+			p.mark(iterated.site, mayBeScoped)
+		}
 		subject = p.bind(nil, n, p.targetOf(d.B), iterated, d.B)
 	}
 	r := region{live: len(p.live), breakTo: p.newLabel(), continueTo: p.newLabel()}
@@ -324,86 +326,4 @@ func (p *Planner) tryAndCatch(d *syntax.Data, end label) {
 	}
 	p.statements(d.C)
 	p.closeScope(keep, d.C, EndOfBlock)
-}
-
-func (p *Planner) match(n syntax.Node, d *syntax.Data) {
-	value := p.value(d.A)
-	value.site = syntax.None
-	outer, end := len(p.live), p.newLabel()
-	subject := p.bind(nil, n, p.targetOf(d.A), value, d.A)
-	for _, armNode := range p.tree.List(d.B) {
-		arm, next, keep := p.tree.At(armNode), p.newLabel(), len(p.live)
-		p.emit(event{kind: borrow, binding: subject})
-		p.branchTo(next)
-		p.pattern(arm.A, p.variable(subject, syntax.None), p.Bindings[subject].Type)
-		if arm.B != syntax.None {
-			passed := p.newLabel()
-			p.glance(arm.B)
-			p.branchTo(passed)
-			p.leave(keep, arm.B, AtFailedGuard)
-			p.jumpTo(next)
-			p.place(passed)
-		}
-		if p.tree.Kind(arm.C) == syntax.Block {
-			p.statements(arm.C)
-		} else {
-			p.statement(arm.C)
-		}
-		p.closeScope(keep, armNode, EndOfArm)
-		p.jumpTo(end)
-		p.place(next)
-	}
-	p.place(end)
-	p.closeScope(outer, n, EndOfStatement)
-}
-
-// pattern binds the names in a pattern that has matched a value of type t.
-func (p *Planner) pattern(n syntax.Node, value origin, t *types.Type) {
-	d := p.tree.At(n)
-	if d.Kind != syntax.PathPattern {
-		return
-	}
-	symbol := p.info.SymbolOf(n)
-	if symbol == nil {
-		return
-	}
-	if symbol.IsLocal() {
-		p.bindMatched(symbol, value, t)
-		return
-	}
-	for _, fieldNode := range p.tree.List(d.B) {
-		field := p.tree.At(fieldNode)
-		name := p.tree.NameText(field.A)
-		index, fieldType := FieldOfPattern(p.typeOf(n), symbol, name)
-		if index < 0 {
-			continue
-		}
-		where := places(0)
-		if symbol.Kind != types.VariantSymbol {
-			where = fieldPlace(name)
-		}
-		if part := inside(value, where, fieldType); field.B != syntax.None {
-			p.pattern(field.B, part, fieldType)
-		} else if local := p.info.SymbolOf(field.A); local != nil && local.IsLocal() {
-			p.bindMatched(local, part, fieldType)
-		}
-	}
-}
-
-func (p *Planner) bindMatched(local *types.Symbol, value origin, t *types.Type) {
-	p.bind(local, local.Node, local.Type(), p.convert(value, t, local.Type(), local.Node), local.Node)
-}
-
-// FieldOfPattern finds a field of the struct t, or of the given variant of the enum t. The index is -1 if there is none.
-func FieldOfPattern(t *types.Type, structOrVariant *types.Symbol, name string) (int, *types.Type) {
-	fields := t.Fields()
-	if variants := t.Variants(); structOrVariant.Kind == types.VariantSymbol && int(structOrVariant.Index) < len(variants) {
-		fields = variants[structOrVariant.Index].Fields
-	}
-	for i, field := range fields {
-		if field.Symbol.Name == name {
-			return i, field.Type
-		}
-	}
-	return -1, nil
 }

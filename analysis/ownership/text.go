@@ -88,9 +88,10 @@ func (p *Planner) appendToVariable(name syntax.Node, id BindingID, otherParts fu
 // The other parts stay lent across the overwrite, so any that is that same string is held.
 func (p *Planner) appendTo(assignment, first syntax.Node, place origin, otherParts func()) {
 	old := p.operandOf(first, place)
+	if p.tree.Kind(first) == syntax.Ident {
+		old.places |= variables
+	}
 	otherParts()
 	p.endOperand(old)
-	if !place.fresh {
-		p.mark(assignment, InPlace)
-	}
+	p.mark(assignment, InPlace)
 }

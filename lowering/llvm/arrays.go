@@ -9,7 +9,13 @@ import (
 func (e *Emitter) arrayInstruction(in *native.Instruction, a, b *typedValue) value {
 	switch in.Op {
 	case native.OpNewArray:
-		return one(e.newArray(e.Element(in.Type), e.List(in.List)))
+		t, elements := e.Element(in.Type), e.List(in.List)
+		array := e.emptyArray(t, len(elements), native.Placement(in.Mode))
+		e.fillArray(array.first, t, elements)
+		return array
+	case native.OpDropElements:
+		e.do("call void $(ptr $, ptr $)", e.support(dropElements), a.first, a.second)
+		return value{}
 	case native.OpLength:
 		if e.plainKind(a.t) == native.KindString {
 			return one(a.second)
@@ -61,16 +67,39 @@ func (e *Emitter) element(t native.Type, data, index operand) value {
 	return value{first: e.let("getelementptr inbounds [$ x i8], ptr $, i64 $", e.size(t), data, index), access: elementAccess}
 }
 
+// An array in the frame keeps plain elements there too, up to the larger size, and always has room for the smaller.
+const leastStackBuffer, largestStackBuffer = 64, 256
+
+// emptyArray returns an array with room for count elements. In the frame, its second register is its first data.
+func (e *Emitter) emptyArray(t native.Type, count int, placement native.Placement) value {
+	if placement == native.Heap {
+		return one(e.let("call ptr $(ptr $, i64 $)", e.helper(native.HelperArrayNew), e.descriptor(t), number(count)))
+	}
+	const arrayBytes, bufferPrefix = 24, headerSize + 8
+	size, data, capacity := int(e.Types[t].Size), null, 0
+	if !e.Types[t].Counted && size > 0 && max(count, 1)*size <= largestStackBuffer {
+		capacity = max(count, leastStackBuffer/size, 1)
+		buffer := e.reserve(e.fresh("%m"), uint32(bufferPrefix+capacity*size))
+		e.do("store i64 $, ptr $", number(uncountedHeader), buffer)
+		e.do("store i64 0, ptr $", e.offset(buffer, headerSize))
+		data = e.offset(buffer, bufferPrefix)
+	}
+	block := e.reserve(e.fresh("%m"), headerSize+arrayBytes)
+	array := e.let("call ptr $(ptr $, ptr $, ptr $, i64 $)", e.support(stackArray), block, e.descriptor(t), data, number(capacity))
+	if capacity < count {
+		e.do("call void $(ptr $, i64 $)", e.helper(native.HelperArrayReserve), array, number(count))
+	}
+	return value{first: array, second: data}
+}
+
 // A literal of more numbers than this is copied from a constant, which compiles much faster than its stores.
 const longestStoredLiteral = 8
 
-func (e *Emitter) newArray(t native.Type, elements []uint32) operand {
-	count := number(len(elements))
-	array := e.let("call ptr $(ptr $, i64 $)", e.helper(native.HelperArrayNew), e.descriptor(t), count)
+func (e *Emitter) fillArray(array operand, t native.Type, elements []uint32) {
 	if len(elements) == 0 {
-		return array
+		return
 	}
-	data := e.arrayData(array)
+	count, data := number(len(elements)), e.arrayData(array)
 	isComputed := func(v uint32) bool {
 		return e.Instructions[v].Op != native.OpInt && e.Instructions[v].Op != native.OpFloat
 	}
@@ -89,5 +118,4 @@ func (e *Emitter) newArray(t native.Type, elements []uint32) operand {
 		}
 	}
 	e.do("store i64 $, ptr $, !tbaa !5", count, e.offset(array, 8))
-	return array
 }

@@ -69,6 +69,8 @@ func everyInstruction(b *native.Builder) {
 		b.Release(b.SwapShared(b.SymbolAddress(global), b.LoadShared(t, b.SymbolAddress(global))))
 		array := b.NewArray(t, v)
 		b.Push(array, b.Load(t, b.ElementAddress(array, n)))
+		b.DropElements(b.NewStackArray(t, v))
+		b.IsSole(b.New(t, native.Heap))
 		b.PushSovereign(b.NewArray(native.String), b.String(""))
 		b.ShareInto(b.HoldElements(array), v)
 		text := b.Append(b.Concat(native.Arena, b.String(awkward), v), v, b.Length(array))

@@ -83,10 +83,7 @@ define internal ptr @.new(ptr %descriptor, i32 %class) inlinehint nounwind #0 {
 pop:
   %next = load ptr, ptr %object
   store ptr %next, ptr %list, !tbaa !7
-  %to = ptrtoint ptr %descriptor to i64
-  %from = ptrtoint ptr @sfnd.descriptor_base to i64
-  %distance = sub i64 %to, %from
-  %located = shl i64 %distance, 39
+  %located = call i64 @.type_bits(ptr %descriptor)
   %wide = zext i32 %class to i64
   %sized = shl i64 %wide, 32
   %counted = or i64 %sized, 1
@@ -197,6 +194,33 @@ done:
   ret void
 }
 
+; The bits of a header that tell the type of a value, or of an array's elements.
+define internal i64 @.type_bits(ptr %descriptor) inlinehint nounwind #0 {
+  %to = ptrtoint ptr %descriptor to i64
+  %from = ptrtoint ptr @sfnd.descriptor_base to i64
+  %distance = sub i64 %to, %from
+  %located = shl i64 %distance, 39
+  ret i64 %located
+}
+
+define internal i1 @.is_sole(ptr %address, ptr %owner, ptr %descriptor) inlinehint nounwind #0 {
+  %whole = icmp eq ptr %address, %owner
+  %present = icmp ne ptr %owner, null
+  %object = and i1 %whole, %present
+  br i1 %object, label %read, label %other
+read:
+  %header = getelementptr inbounds i8, ptr %owner, i64 -8
+  %bits = load atomic i64, ptr %header unordered, align 8, !tbaa !1
+  ; Keep the count and the type.
+  %known = and i64 %bits, -17587891077121
+  %type = call i64 @.type_bits(ptr %descriptor)
+  %wanted = or i64 %type, 1
+  %sole = icmp eq i64 %known, %wanted
+  ret i1 %sole
+other:
+  ret i1 false
+}
+
 define internal void @.share(ptr %object) nounwind #0 {
   %null = icmp eq ptr %object, null
   br i1 %null, label %done, label %read
@@ -303,6 +327,33 @@ done:
   %longer = add nuw nsw i64 %length, 1
   store i64 %longer, ptr %at, !tbaa !5
   ret i64 %length
+}
+
+; Makes an empty array with no count in a block of the frame.
+define internal ptr @.stack_array(ptr %block, ptr %descriptor, ptr %data, i64 %capacity) alwaysinline nounwind #0 {
+  %type = call i64 @.type_bits(ptr %descriptor)
+  ; The shape of an array, and the class of what is not counted.
+  %bits = or i64 %type, 2203318222848
+  store i64 %bits, ptr %block, !tbaa !1
+  %array = getelementptr inbounds i8, ptr %block, i64 8
+  store ptr %data, ptr %array, !tbaa !3
+  %length = getelementptr inbounds i8, ptr %array, i64 8
+  store i64 0, ptr %length, !tbaa !5
+  %room = getelementptr inbounds i8, ptr %array, i64 16
+  store i64 %capacity, ptr %room, !tbaa !5
+  ret ptr %array
+}
+
+; There is nothing to do if the array still has the data that it began with.
+define internal void @.drop_elements(ptr %array, ptr %first) alwaysinline nounwind #0 {
+  %data = load ptr, ptr %array, !tbaa !3
+  %unmoved = icmp eq ptr %data, %first
+  br i1 %unmoved, label %done, label %heap
+heap:
+  call void @sfnd.let_go_of_buffer(ptr %array)
+  ret void
+done:
+  ret void
 }
 
 ; A buffer is one word, then the elements.

@@ -53,6 +53,8 @@ const (
 	HelperSovereignString
 	HelperArrayNew
 	HelperArrayGrow
+	HelperArrayReserve
+	HelperLetGoOfBuffer
 	HelperStringNew
 	HelperStringNewInArena
 	HelperStringReserve
@@ -130,6 +132,8 @@ var Helpers = [helperCount]HelperInfo{
 	HelperSovereignString:  helper("sovereign_string", NoThrow, Ptr, Ptr, Ptr, I64),
 	HelperArrayNew:         helper("array_new", NoThrow, Ptr, Ptr, I64),
 	HelperArrayGrow:        helper("array_grow", slowPath, Void, Ptr),
+	HelperArrayReserve:     helper("array_reserve", NoThrow, Void, Ptr, I64),
+	HelperLetGoOfBuffer:    helper("let_go_of_buffer", NoThrow, Void, Ptr),
 	HelperStringNew:        helper("string_new", NoThrow, Ptr, I64),
 	HelperStringNewInArena: helper("string_new_in_arena", NoThrow, Ptr, I64),
 	HelperStringReserve:    helper("string_reserve", NoThrow, Ptr, Ptr, I64, I64),

@@ -121,6 +121,9 @@ func (b *Builder) Address(ref Value) Value { return b.unary(OpAddress, Ptr, ref)
 // Owner returns, as a borrowed Object, the owner of a reference, the environment of a closure, or an array itself.
 func (b *Builder) Owner(v Value) Value { return b.unary(OpOwner, Object, v) }
 
+// IsSole reports whether a reference is the only one to a whole heap object, so that a new value may take its cell.
+func (b *Builder) IsSole(ref Value) Value { return b.unary(OpIsSole, Bool, ref) }
+
 // Retain returns an owned v. Use the result in v's place: a reference with no owner, or a string with no count
 // of its own, is copied to the heap. It takes any type, and costs nothing for one that is not counted.
 func (b *Builder) Retain(v Value) Value { return b.unary(OpRetain, b.TypeOf(v), v) }
@@ -164,6 +167,14 @@ func (b *Builder) CheckNull(v Value) { b.unary(OpCheckNull, Void, v) }
 func (b *Builder) NewArray(element Type, elements ...Value) Value {
 	return b.emit(Instruction{Op: OpNewArray, Type: b.ArrayOf(element), List: list(b, elements)})
 }
+
+// NewStackArray is NewArray in the function's frame. The array has no count, and whoever made it must DropElements.
+func (b *Builder) NewStackArray(element Type, elements ...Value) Value {
+	return b.emit(Instruction{Op: OpNewArray, Type: b.ArrayOf(element), Mode: uint8(Stack), List: list(b, elements)})
+}
+
+// DropElements releases what an array in the frame holds.
+func (b *Builder) DropElements(array Value) Value { return b.unary(OpDropElements, Void, array) }
 
 // Length returns the I64 length of an array or string.
 func (b *Builder) Length(v Value) Value { return b.unary(OpLength, I64, v) }

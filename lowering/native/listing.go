@@ -136,7 +136,7 @@ func (l *lister) instruction(v Value, in *Instruction) {
 	switch in.Op {
 	case OpPrimitive:
 		l.printf("%s", Primitive(in.Mode))
-	case OpNew, OpConcat:
+	case OpNew, OpNewArray, OpConcat:
 		l.printf("%s%s", in.Op, placementNames[in.Mode])
 	default:
 		l.printf("%s", in.Op)

@@ -57,6 +57,7 @@ const (
 	OpMakeRef
 	OpAddress
 	OpOwner
+	OpIsSole
 	OpRetain
 	OpRelease
 	OpDrop
@@ -71,6 +72,7 @@ const (
 	OpCheckNull
 
 	OpNewArray
+	OpDropElements
 	OpLength
 	OpElement
 	OpPush
@@ -165,13 +167,14 @@ var ops = [opCount]struct{ name, shape string }{
 	OpVariantName: {"variant_name", "vt-"},
 
 	OpNew: {"new", "---"}, OpMakeRef: {"make_ref", "vv-"}, OpAddress: {"address", "v--"}, OpOwner: {"owner", "v--"},
-	OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
+	OpIsSole: {"is_sole", "v--"}, OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
 	OpShare: {"share", "v--"}, OpShareInto: {"share_into", "vv-"},
 	OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
 
 	OpSome: {"some", "v--"}, OpIsNull: {"is_null", "v--"}, OpUnwrap: {"unwrap", "v--"}, OpCheckNull: {"check_null", "v--"},
 
-	OpNewArray: {"new_array", "---"}, OpLength: {"length", "v--"}, OpElement: {"element", "vv-"},
+	OpNewArray: {"new_array", "---"}, OpDropElements: {"drop_elements", "v--"},
+	OpLength: {"length", "v--"}, OpElement: {"element", "vv-"},
 	OpPush: {"push", "vv-"}, OpPushSovereign: {"push.sovereign", "vv-"}, OpHoldElements: {"hold_elements", "v--"},
 
 	OpConcat: {"concat", "---"}, OpAppend: {"append", "v--"}, OpStringData: {"string_data", "v--"}, OpByteAt: {"byte_at", "vv-"},
