@@ -17,9 +17,8 @@ var actionKinds = []protocol.CodeActionKind{
 	protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceOrganizeImports, protocol.CodeActionKindSourceFixAll, kindShowIR,
 }
 
-func (v *view) codeActions(params *protocol.CodeActionParams) (any, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
+func (v *view) codeActions(src source, params *protocol.CodeActionParams) (any, error) {
+	if _, err := v.snapshot.Diagnose(src.Path); err != nil {
 		return nil, err
 	}
 	wants := func(kind protocol.CodeActionKind) bool {
@@ -37,8 +36,12 @@ func (v *view) codeActions(params *protocol.CodeActionParams) (any, error) {
 	if wants(protocol.CodeActionKindQuickFix) {
 		actions = v.quickFixes(src, findings, params.Range)
 	}
-	if wants(protocol.CodeActionKindSourceOrganizeImports) {
-		add(protocol.CodeActionKindSourceOrganizeImports, "Organize imports", query.OrganizeImports(src.Info, v.importersOf(src)))
+	if wants(protocol.CodeActionKindSourceOrganizeImports) && len(src.Module.Summary().Imports) > 0 {
+		info, err := v.check(src.Module)
+		if err != nil {
+			return nil, err
+		}
+		add(protocol.CodeActionKindSourceOrganizeImports, "Organize imports", query.OrganizeImports(info, v.importersOf(src)))
 	}
 	if wants(protocol.CodeActionKindSourceFixAll) {
 		if fixed, count := diagnostics.ApplyFixes(src.Text, findings); count > 0 {
@@ -71,7 +74,7 @@ func (v *view) quickFixes(src source, findings []diagnostics.Diagnostic, asked p
 			continue
 		}
 		fixes := slices.Clip(finding.Fixes)
-		for _, fix := range query.ImportFixes(src.Info, finding, v.surroundings(src)) {
+		for _, fix := range query.ImportFixes(src.Module, finding, v.surroundings(src)) {
 			if !slices.ContainsFunc(fixes, func(known diagnostics.Fix) bool { return slices.Equal(known.Edits, fix.Edits) }) {
 				fixes = append(fixes, fix)
 			}

@@ -15,46 +15,46 @@ func (v *view) callItem(s *types.Symbol) protocol.CallHierarchyItem {
 	}
 }
 
-func (v *view) prepareCallHierarchy(params *protocol.TextDocumentPositionParams) ([]protocol.CallHierarchyItem, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	if s := query.CallableAt(src.Info, offset); s != nil {
+func (v *view) prepareCallHierarchy(at place, _ *positionParams) ([]protocol.CallHierarchyItem, error) {
+	if s := query.CallableAt(at.info, at.offset); s != nil {
 		return []protocol.CallHierarchyItem{v.callItem(s)}, nil
 	}
 	return nil, nil
 }
 
 // callable finds the function that an item stands for, if it is still there.
-func (v *view) callable(item protocol.CallHierarchyItem) (source, *types.Symbol, error) {
+func (v *view) callable(item protocol.CallHierarchyItem) (place, *types.Symbol, error) {
 	src, err := v.source(item.URI)
 	if err != nil {
-		return src, nil, err
+		return place{}, nil, err
 	}
-	return src, query.CallableAt(src.Info, src.offset(item.SelectionRange.Start)), nil
+	at, err := v.place(src, item.SelectionRange.Start)
+	if err != nil {
+		return at, nil, err
+	}
+	return at, query.CallableAt(at.info, at.offset), nil
 }
 
 func (v *view) incomingCalls(params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
-	src, s, err := v.callable(params.Item)
+	at, s, err := v.callable(params.Item)
 	if s == nil {
 		return nil, err
 	}
-	w, err := v.workspace()
+	w, err := v.workspaceFor(s)
 	if err != nil {
 		return nil, err
 	}
-	return convert(w.Callers(src.Info, s), func(sites query.CallSites) protocol.CallHierarchyIncomingCall {
+	return convert(w.Callers(at.info, s), func(sites query.CallSites) protocol.CallHierarchyIncomingCall {
 		return protocol.CallHierarchyIncomingCall{From: v.callItem(sites.Function), FromRanges: convert(sites.Spans, v.module(sites.Function.Module).rangeOf)}
 	}), nil
 }
 
 func (v *view) outgoingCalls(params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
-	src, s, err := v.callable(params.Item)
-	if s == nil || s.Module != src.Module {
+	at, s, err := v.callable(params.Item)
+	if s == nil || s.Module != at.Module {
 		return nil, err
 	}
-	return convert(query.Callees(src.Info, s), func(sites query.CallSites) protocol.CallHierarchyOutgoingCall {
-		return protocol.CallHierarchyOutgoingCall{To: v.callItem(sites.Function), FromRanges: convert(sites.Spans, src.rangeOf)}
+	return convert(query.Callees(at.info, s), func(sites query.CallSites) protocol.CallHierarchyOutgoingCall {
+		return protocol.CallHierarchyOutgoingCall{To: v.callItem(sites.Function), FromRanges: convert(sites.Spans, at.rangeOf)}
 	}), nil
 }

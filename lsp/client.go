@@ -66,9 +66,15 @@ type clientCapabilities struct {
 			Limit int `json:"rangeLimit"`
 		} `json:"foldingRange"`
 	} `json:"textDocument"`
-	Experimental struct {
+	Experimental protocol.LSPAny `json:"experimental"`
+}
+
+// wantsStatus reads the experimental capabilities, which may be any JSON at all.
+func (c *clientCapabilities) wantsStatus() bool {
+	experimental, err := decode[struct {
 		Status bool `json:"sfndStatus"`
-	} `json:"experimental"`
+	}](c.Experimental)
+	return err == nil && experimental.Status
 }
 
 type refreshSupport struct {

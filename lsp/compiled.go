@@ -50,13 +50,17 @@ func (c *compiledCache) forget(path string) {
 	delete(c.byPath, path)
 }
 
-func (v *view) ownershipOf(src source) *query.Ownership {
+func (v *view) ownershipOf(src source) (*query.Ownership, error) {
+	unit, err := v.snapshot.Unit(src.Path)
+	if err != nil {
+		return nil, err
+	}
 	entry := v.compiled(src.Path)
 	defer entry.mu.Unlock()
-	if entry.planned != src.Unit {
-		entry.ownership, entry.planned = query.NewOwnership(src.Info, src.lines), src.Unit
+	if entry.planned != unit {
+		entry.ownership, entry.planned = query.NewOwnership(unit.Info, src.lines), unit
 	}
-	return entry.ownership
+	return entry.ownership, nil
 }
 
 // lowered is a file's IR, which is stale if the file has had errors since. Its module is nil if there has been none.
@@ -67,16 +71,20 @@ type lowered struct {
 }
 
 func (v *view) lower(src source) (lowered, error) {
+	unit, err := v.snapshot.Unit(src.Path)
+	if err != nil {
+		return lowered{}, err
+	}
 	entry := v.compiled(src.Path)
 	defer entry.mu.Unlock()
-	if entry.lowered != src.Unit {
-		module, err := src.Native(lowering.Options{})
+	if entry.lowered != unit {
+		module, err := unit.Native(lowering.Options{})
 		if errors.Is(err, incremental.ErrHasErrors) {
 			return lowered{entry.module, true, driftBetween(entry.text, src.Text)}, nil
 		} else if err != nil {
 			return lowered{}, err
 		}
-		entry.lowered, entry.module, entry.text = src.Unit, module, src.Text
+		entry.lowered, entry.module, entry.text = unit, module, src.Text
 	}
 	return lowered{module: entry.module}, nil
 }

@@ -17,18 +17,14 @@ import (
 	"github.com/sfnd-dev/sfnd/incremental/workspace"
 )
 
-func (v *view) completion(params *protocol.CompletionParams) (*protocol.CompletionList, error) {
-	src, offset, err := v.at(params.TextDocumentPositionParams)
-	if err != nil {
-		return nil, err
-	}
-	found := query.Complete(src.Info, offset, v.surroundings(src))
+func (v *view) completion(at place, params *positionParams) (*protocol.CompletionList, error) {
+	found := query.Complete(at.info, at.offset, v.surroundings(at.source))
 	list := &protocol.CompletionList{IsIncomplete: found.Partial}
 	// `[` opens a list of effects, but more often an index, where a menu would be in the way.
-	if trigger := params.Context.TriggerCharacter; trigger != nil && *trigger != "." && found.General {
+	if trigger := params.Context.TriggerCharacter; trigger != "" && trigger != "." && found.General {
 		return list, nil
 	}
-	support, replaced := v.client.TextDocument.Completion, src.rangeOf(found.Replace)
+	support, replaced := v.client.TextDocument.Completion, at.rangeOf(found.Replace)
 	for rank, suggestion := range found.Items {
 		edit := &protocol.TextEdit{Range: replaced, NewText: suggestion.Label + suggestion.Suffix}
 		item := protocol.CompletionItem{
@@ -40,7 +36,7 @@ func (v *view) completion(params *protocol.CompletionParams) (*protocol.Completi
 			item.InsertTextFormat, edit.NewText = protocol.InsertTextFormatSnippet, callSnippet(suggestion)
 		}
 		if suggestion.From != "" {
-			item.AdditionalTextEdits = src.textEdits([]diagnostics.Edit{suggestion.Import})
+			item.AdditionalTextEdits = at.textEdits([]diagnostics.Edit{suggestion.Import})
 			suggestion.Detail = strings.TrimSpace(suggestion.Detail + " (import from " + query.QuotePath(suggestion.From) + ")")
 			if support.Item.LabelDetails {
 				item.LabelDetails = &protocol.CompletionItemLabelDetails{Description: &suggestion.From}
@@ -134,12 +130,8 @@ func sourcesIn(folder, except string) (steps []string) {
 	return steps
 }
 
-func (v *view) signatureHelp(params *protocol.TextDocumentPositionParams) (*protocol.SignatureHelp, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	found := query.SignatureAt(src.Info, offset)
+func (v *view) signatureHelp(at place, _ *positionParams) (*protocol.SignatureHelp, error) {
+	found := query.SignatureAt(at.info, at.offset)
 	if found == nil {
 		return nil, nil
 	}

@@ -20,15 +20,23 @@ const codeRequestFailed jsonrpc2.Code = -32803
 // route decodes and handles one method.
 type route func(s *server, ctx context.Context, params []byte) (any, error)
 
+func decode[Params any](raw []byte) (*Params, error) {
+	params := new(Params)
+	if len(raw) > 0 {
+		if err := protocol.Unmarshal(raw, params); err != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid parameters: %v", err)
+		}
+	}
+	return params, nil
+}
+
 func request[Params, Result any](handle func(*server, context.Context, *Params) (Result, error)) route {
 	return func(s *server, ctx context.Context, raw []byte) (any, error) {
-		var params Params
-		if len(raw) > 0 {
-			if err := protocol.Unmarshal(raw, &params); err != nil {
-				return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid parameters: %v", err)
-			}
+		params, err := decode[Params](raw)
+		if err != nil {
+			return nil, err
 		}
-		return handle(s, ctx, &params)
+		return handle(s, ctx, params)
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -26,10 +24,10 @@ type document struct {
 	uri     clientURI
 	path    string
 	version int32
-	text    string
+	*mapper
 	// edit numbers the opens and changes of the session.
-	edit   int
-	mapper func() *mapper
+	edit  int
+	saves int
 }
 
 func (s *server) current() *state {
@@ -63,7 +61,7 @@ func (st *state) documentAt(path string) (latest *document) {
 
 func (s *server) store(doc document) {
 	s.edits++
-	doc.edit, doc.mapper = s.edits, sync.OnceValue(func() *mapper { return newMapper(doc.text, s.encoding) })
+	doc.edit = s.edits
 	s.update(func(next *state) {
 		next.documents[string(doc.uri.canonical())] = &doc
 		if !workspace.IsEmbedded(doc.path) {
@@ -107,7 +105,7 @@ func (s *server) didOpen(params *openParams) error {
 	if item.URI.canonical() == "" {
 		return fmt.Errorf("%q is not a URI", item.URI)
 	}
-	s.store(document{uri: item.URI, path: s.pathOf(item.URI.canonical()), version: item.Version, text: item.Text})
+	s.store(document{uri: item.URI, path: s.pathOf(item.URI.canonical()), version: item.Version, mapper: newMapper(item.Text, s.encoding)})
 	s.startPublishing()
 	return nil
 }
@@ -125,26 +123,26 @@ func (s *server) didChange(params *changeParams) error {
 		return err
 	}
 	doc := *before
-	for i, change := range params.Changes {
-		if change.Range == nil {
-			doc.text = change.Text
-			continue
+	for _, change := range params.Changes {
+		if r := change.Range; r == nil {
+			doc.mapper = newMapper(change.Text, s.encoding)
+		} else {
+			doc.mapper = doc.edited(doc.span(protocol.Range{Start: r.Start.clamped(), End: r.End.clamped()}), change.Text)
 		}
-		positions := before.mapper()
-		if i > 0 {
-			positions = newMapper(doc.text, s.encoding)
-		}
-		span := positions.span(protocol.Range{Start: change.Range.Start.clamped(), End: change.Range.End.clamped()})
-		doc.text = strings.Join([]string{doc.text[:span.Start], change.Text, doc.text[span.End:]}, "")
 	}
 	doc.version = params.TextDocument.Version
 	s.store(doc)
 	return nil
 }
 
-// didSave looks at the disk again, in case it sends no events.
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) error {
-	s.engine.Touch(s.pathOf(params.TextDocument.URI))
+	s.update(func(next *state) {
+		if doc := next.documents[string(params.TextDocument.URI)]; doc != nil {
+			saved := *doc
+			saved.saves++
+			next.documents[string(params.TextDocument.URI)] = &saved
+		}
+	})
 	return nil
 }
 

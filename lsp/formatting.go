@@ -12,15 +12,11 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax/format"
 )
 
-func (v *view) formatting(params *documentParams) ([]protocol.TextEdit, error) {
-	return v.rangeFormatting(&protocol.DocumentRangeFormattingParams{TextDocument: params.TextDocument, Range: everywhere})
+func (v *view) formatting(src source, _ *struct{}) ([]protocol.TextEdit, error) {
+	return v.rangeFormatting(src, &rangeParams{everywhere})
 }
 
-func (v *view) rangeFormatting(params *protocol.DocumentRangeFormattingParams) ([]protocol.TextEdit, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) rangeFormatting(src source, params *rangeParams) ([]protocol.TextEdit, error) {
 	formatted, err := format.Source(src.Text)
 	// Format-on-save meets half-typed code all the time, and the syntax error is on show already.
 	if _, broken := errors.AsType[*format.SyntaxError](err); broken || err == nil && formatted == src.Text {

@@ -41,13 +41,9 @@ type (
 	}
 )
 
-func (v *view) ir(params *irParams) (*irResult, error) {
+func (v *view) ir(src source, params *irParams) (*irResult, error) {
 	if params.Format != llvmFormat && params.Format != nativeFormat {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `format must be "llvm" or "native", not %q`, params.Format)
-	}
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
 	}
 	code, err := v.lower(src)
 	if err != nil {

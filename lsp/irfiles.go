@@ -90,13 +90,13 @@ func (file *irFile) write(v *view, key irKey) error {
 	if err != nil {
 		return err
 	}
-	params := &irParams{TextDocument: protocol.TextDocumentIdentifier{URI: key.source}, Format: key.format}
+	params := &irParams{Format: key.format}
 	for _, s := range query.Functions(src.Module) {
 		if s.QualifiedName() == file.function {
 			params.Position = new(src.position(s.NameSpan().Start))
 		}
 	}
-	result, err := v.ir(params)
+	result, err := v.ir(src, params)
 	if err != nil {
 		return err
 	}

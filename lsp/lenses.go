@@ -12,11 +12,7 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-func (v *view) codeLenses(params *documentParams) (lenses []protocol.CodeLens, err error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) codeLenses(src source, _ *struct{}) (lenses []protocol.CodeLens, err error) {
 	var code lowered
 	wanted, file := v.state.settings.CodeLens, protocol.TextDocumentIdentifier{URI: src.uri}
 	if wanted.Costs {

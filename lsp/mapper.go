@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -32,6 +33,7 @@ type mapper struct {
 	text  string
 	lines syntax.Lines
 	wide  []wideCharacter
+	unit  encoding
 }
 
 // wideCharacter is a character that takes more bytes than columns.
@@ -41,7 +43,7 @@ type wideCharacter struct {
 }
 
 func newMapper(text string, unit encoding) *mapper {
-	m := &mapper{text: text, lines: syntax.AppendLines(make(syntax.Lines, 0, strings.Count(text, "\n")+1), text)}
+	m := &mapper{text: text, unit: unit, lines: syntax.AppendLines(make(syntax.Lines, 0, strings.Count(text, "\n")+1), text)}
 	if unit == utf8Columns {
 		return m
 	}
@@ -66,6 +68,38 @@ func newDiskMapper(text string, unit encoding) *mapper {
 	return m
 }
 
+// edited returns the mapper of the text with a span replaced. It scans only the lines that change.
+func (m *mapper) edited(span diagnostics.Span, text string) *mapper {
+	// The line before counts too, as its `\r` may gain a `\n`.
+	first, after := max(m.lines.Line(span.Start)-1, 0), m.lines.Line(span.End)+1
+	from, to := m.lines[first], uint32(len(m.text))
+	if after < len(m.lines) {
+		to = m.lines[after]
+		after++
+	}
+	next := &mapper{text: m.text[:span.Start] + text + m.text[span.End:], unit: m.unit}
+	growth := uint32(len(next.text) - len(m.text))
+	changed := newMapper(next.text[from:to+growth], m.unit)
+
+	next.lines = slices.Concat(m.lines[:first], changed.lines, m.lines[after:])
+	for i := range changed.lines {
+		next.lines[first+i] += from
+	}
+	for i := first + len(changed.lines); i < len(next.lines); i++ {
+		next.lines[i] += growth
+	}
+	next.wide = slices.Clone(m.wide[:m.wideBefore(from)])
+	next.appendWide(changed.wide, from, m.excess(from))
+	next.appendWide(m.wide[m.wideBefore(to):], growth, next.excess(to+growth)-m.excess(to))
+	return next
+}
+
+func (m *mapper) appendWide(characters []wideCharacter, shift, excess uint32) {
+	for _, c := range characters {
+		m.wide = append(m.wide, wideCharacter{c.end + shift, c.excess + excess})
+	}
+}
+
 func asciiPrefix(text string) (length int) {
 	for t := text; len(t) >= 8 && t[0]|t[1]|t[2]|t[3]|t[4]|t[5]|t[6]|t[7] < utf8.RuneSelf; t = t[8:] {
 		length += 8
@@ -76,13 +110,20 @@ func asciiPrefix(text string) (length int) {
 	return length
 }
 
-// columns counts the columns in text[:offset].
-func (m *mapper) columns(offset uint32) uint32 {
-	if before := sort.Search(len(m.wide), func(i int) bool { return m.wide[i].end > offset }); before > 0 {
-		return offset - m.wide[before-1].excess
-	}
-	return offset
+// wideBefore counts the wide characters in text[:offset].
+func (m *mapper) wideBefore(offset uint32) int {
+	return sort.Search(len(m.wide), func(i int) bool { return m.wide[i].end > offset })
 }
+
+func (m *mapper) excess(offset uint32) uint32 {
+	if before := m.wideBefore(offset); before > 0 {
+		return m.wide[before-1].excess
+	}
+	return 0
+}
+
+// columns counts the columns in text[:offset].
+func (m *mapper) columns(offset uint32) uint32 { return offset - m.excess(offset) }
 
 func (m *mapper) position(offset uint32) protocol.Position {
 	offset = min(max(offset, m.lines[0]), uint32(len(m.text)))

@@ -9,62 +9,44 @@ import (
 	"github.com/sfnd-dev/sfnd/analysis/types"
 )
 
-func (v *view) declaration(params *protocol.TextDocumentPositionParams) ([]protocol.Location, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	return convert(query.Declarations(src.Info, offset), v.location), nil
+func (v *view) declaration(at place, _ *positionParams) ([]protocol.Location, error) {
+	return convert(query.Declarations(at.info, at.offset), v.location), nil
 }
 
 // definition is declaration, except that it leads through an extern to the Sailfin functions behind it.
-func (v *view) definition(params *protocol.TextDocumentPositionParams) ([]protocol.Location, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	if mentions := query.MentionsAt(src.Info, offset); len(mentions) > 0 && query.IsExtern(mentions[0].Symbol) {
-		if providers := v.nearby().Providers(mentions[0].Symbol); len(providers) > 0 {
+func (v *view) definition(at place, _ *positionParams) ([]protocol.Location, error) {
+	if s := at.symbol(); s != nil && query.IsExtern(s) {
+		if providers := v.nearby().Providers(s); len(providers) > 0 {
 			return convert(providers, v.symbolLocation), nil
 		}
 	}
-	return convert(query.Declarations(src.Info, offset), v.location), nil
+	return convert(query.Declarations(at.info, at.offset), v.location), nil
 }
 
 func (v *view) symbolLocation(s *types.Symbol) protocol.Location {
 	return v.location(query.LocationOf(s))
 }
 
-func (v *view) typeDefinition(params *protocol.TextDocumentPositionParams) ([]protocol.Location, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	return convert(query.TypeDefinitions(src.Info, offset), v.location), nil
+func (v *view) typeDefinition(at place, _ *positionParams) ([]protocol.Location, error) {
+	return convert(query.TypeDefinitions(at.info, at.offset), v.location), nil
 }
 
-func (v *view) implementation(params *protocol.TextDocumentPositionParams) ([]protocol.Location, error) {
-	src, offset, err := v.at(*params)
-	if err != nil {
-		return nil, err
-	}
-	w, symbol, err := v.workspaceFor(src, offset)
+func (v *view) implementation(at place, _ *positionParams) ([]protocol.Location, error) {
+	symbol := at.symbol()
+	w, err := v.workspaceFor(symbol)
 	if err != nil || symbol == nil {
 		return nil, err
 	}
 	return convert(w.Implementations(symbol), v.symbolLocation), nil
 }
 
-func (v *view) references(params *protocol.ReferenceParams) (locations []protocol.Location, err error) {
-	src, offset, err := v.at(params.TextDocumentPositionParams)
-	if err != nil {
-		return nil, err
-	}
-	w, symbol, err := v.workspaceFor(src, offset)
+func (v *view) references(at place, params *positionParams) (locations []protocol.Location, err error) {
+	symbol := at.symbol()
+	w, err := v.workspaceFor(symbol)
 	if err != nil || symbol == nil {
 		return nil, err
 	}
-	for _, found := range w.References(src.Info, symbol) {
+	for _, found := range w.References(at.info, symbol) {
 		file := v.module(found.Module)
 		for _, mention := range found.Mentions {
 			if params.Context.IncludeDeclaration || mention.Role&query.Declares == 0 {
@@ -75,12 +57,12 @@ func (v *view) references(params *protocol.ReferenceParams) (locations []protoco
 	return locations, nil
 }
 
-func (v *view) highlights(params *protocol.TextDocumentPositionParams) ([]protocol.DocumentHighlight, error) {
-	src, offset, err := v.at(*params)
+func (v *view) highlights(src source, params *positionParams) ([]protocol.DocumentHighlight, error) {
+	info, err := v.check(src.Module)
 	if err != nil {
 		return nil, err
 	}
-	return convert(query.Highlights(src.Info, offset), func(mention query.Mention) protocol.DocumentHighlight {
+	return convert(query.Highlights(info, src.offset(params.Position)), func(mention query.Mention) protocol.DocumentHighlight {
 		highlight := protocol.DocumentHighlight{Range: src.rangeOf(mention.Span), Kind: protocol.DocumentHighlightKindRead}
 		if mention.Role&(query.Declares|query.Writes) != 0 {
 			highlight.Kind = protocol.DocumentHighlightKindWrite
@@ -89,16 +71,7 @@ func (v *view) highlights(params *protocol.TextDocumentPositionParams) ([]protoc
 	}), nil
 }
 
-// documentParams is the part that all requests about a whole file share.
-type documentParams struct {
-	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
-}
-
-func (v *view) links(params *documentParams) ([]protocol.DocumentLink, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) links(src source, _ *struct{}) ([]protocol.DocumentLink, error) {
 	return convert(query.Links(src.Module), func(link query.Link) protocol.DocumentLink {
 		return protocol.DocumentLink{Range: src.rangeOf(link.Span), Target: new(v.uriOf(link.Target.Path))}
 	}), nil
@@ -108,12 +81,8 @@ var foldKinds = [...]protocol.FoldingRangeKind{
 	query.FoldComment: protocol.FoldingRangeKindComment, query.FoldImports: protocol.FoldingRangeKindImports,
 }
 
-func (v *view) foldingRanges(params *documentParams) ([]protocol.FoldingRange, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
-	folds := query.Folds(src.Tree, src.lines)
+func (v *view) foldingRanges(src source, _ *struct{}) ([]protocol.FoldingRange, error) {
+	folds := query.Folds(src.Module.Summary().Outline, src.lines)
 	if limit := v.client.TextDocument.FoldingRange.Limit; limit > 0 && len(folds) > limit {
 		slices.SortStableFunc(folds, func(a, b query.Fold) int { return (b.Last - b.First) - (a.Last - a.First) })
 		folds = folds[:limit]
@@ -123,13 +92,9 @@ func (v *view) foldingRanges(params *documentParams) ([]protocol.FoldingRange, e
 	}), nil
 }
 
-func (v *view) selectionRanges(params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) selectionRanges(src source, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
 	return convert(params.Positions, func(position protocol.Position) (innermost *protocol.SelectionRange) {
-		for _, span := range query.Selections(src.Tree, src.offset(position)) {
+		for _, span := range query.Selections(src.Module, src.offset(position)) {
 			innermost = &protocol.SelectionRange{Range: src.rangeOf(span), Parent: innermost}
 		}
 		return innermost

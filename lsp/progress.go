@@ -101,7 +101,7 @@ func (p *progress) run() {
 }
 
 func (p *progress) sendStatus(now status) {
-	if p.client.Experimental.Status {
+	if p.client.wantsStatus() {
 		p.notify(methodStatus, now)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -141,12 +142,30 @@ func (p *publisher) publishOpen(v *view) {
 				now.generation = f.Generation()
 			}
 		}
-		if before.document != doc || !reflect.DeepEqual(before.findings, now.findings) {
+		edited := before.document == nil || before.edit != doc.edit
+		if edited || !reflect.DeepEqual(before.findings, now.findings) {
 			p.send(v, uri.URI(doc.uri), protocol.NewOptional(doc.version), doc.path, doc.text, now.findings)
 		}
-		p.outdated = p.outdated || before.document == doc && before.generation != now.generation
+		p.outdated = p.outdated || !edited && before.generation != now.generation
+		if before.document == nil || before.saves != doc.saves {
+			p.lookAgain(v.snapshot.File(doc.path))
+		}
 		p.shown[key] = now
 		p.retract(doc.path, uri.URI(doc.uri))
+	}
+}
+
+// lookAgain rereads what a file imports when it is opened or saved, in case the disk sends no events.
+func (p *publisher) lookAgain(f *incremental.File) {
+	if f == nil || !filepath.IsAbs(f.Path) {
+		return
+	}
+	for _, target := range f.Module.Targets() {
+		if target.Module != nil {
+			p.engine.Touch(target.Module.Path)
+		} else if target.Problem != "" {
+			p.engine.Touch(filepath.Dir(f.Path))
+		}
 	}
 }
 

@@ -7,38 +7,43 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/query"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/incremental"
 	"github.com/sfnd-dev/sfnd/incremental/workspace"
 )
 
-func (v *view) prepareRename(params *protocol.TextDocumentPositionParams) (*protocol.PrepareRenamePlaceholder, error) {
-	src, offset, err := v.at(*params)
+// renaming returns the check of a whole file, and the part of the workspace that can mention the name at offset.
+func (v *view) renaming(src source, offset uint32) (*query.Workspace, *check.Info, error) {
+	info, err := v.check(src.Module)
+	if err != nil {
+		return nil, nil, err
+	}
+	w, err := v.workspaceFor(query.SymbolAt(info, offset))
+	return w, info, err
+}
+
+func (v *view) prepareRename(src source, params *positionParams) (*protocol.PrepareRenamePlaceholder, error) {
+	offset := src.offset(params.Position)
+	w, info, err := v.renaming(src, offset)
 	if err != nil {
 		return nil, err
 	}
-	w, _, err := v.workspaceFor(src, offset)
-	if err != nil {
-		return nil, err
-	}
-	name, err := w.Renamable(src.Info, offset)
+	name, err := w.Renamable(info, offset)
 	if err != nil {
 		return nil, err
 	}
 	return &protocol.PrepareRenamePlaceholder{Range: src.rangeOf(name.Span), Placeholder: src.Text[name.Span.Start:name.Span.End]}, nil
 }
 
-func (v *view) rename(params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	src, offset, err := v.at(params.TextDocumentPositionParams)
+func (v *view) rename(src source, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	offset := src.offset(params.Position)
+	w, info, err := v.renaming(src, offset)
 	if err != nil {
 		return nil, err
 	}
-	w, _, err := v.workspaceFor(src, offset)
-	if err != nil {
-		return nil, err
-	}
-	files, err := w.Rename(src.Info, offset, params.NewName)
+	files, err := w.Rename(info, offset, params.NewName)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -39,17 +40,21 @@ func defaultSettings() *settings {
 	return s
 }
 
-// parseSettings returns nil for an empty value, which editors send when they have nothing to say.
+// parseSettings returns nil for a value with none of our keys: editors also send empty ones, and those of other servers.
 func parseSettings(raw protocol.LSPAny) (*settings, error) {
 	if raw.Kind() != '{' {
 		return nil, nil
 	}
 	var members map[string]protocol.LSPAny
-	if err := protocol.Unmarshal(raw, &members); err != nil || len(members) == 0 {
+	if err := protocol.Unmarshal(raw, &members); err != nil {
 		return nil, err
 	}
 	if section, nested := members["sfnd"]; nested {
 		return parseSettings(section)
+	}
+	isGiven := func(field reflect.StructField) bool { return members[field.Tag.Get("json")] != nil }
+	if !slices.ContainsFunc(reflect.VisibleFields(reflect.TypeFor[settings]()), isGiven) {
+		return nil, nil
 	}
 	parsed := defaultSettings()
 	err := protocol.Unmarshal(raw, parsed)

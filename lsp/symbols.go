@@ -22,11 +22,7 @@ func optional(text string) *string {
 	return &text
 }
 
-func (v *view) documentSymbols(params *documentParams) (any, error) {
-	src, err := v.source(params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) documentSymbols(src source, _ *struct{}) (any, error) {
 	support := v.client.TextDocument.DocumentSymbol
 	if support.Hierarchical {
 		var nested func(*types.Symbol) protocol.DocumentSymbol

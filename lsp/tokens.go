@@ -20,16 +20,16 @@ var tokenLegend, tokenTypes = func() (legend protocol.SemanticTokensLegend, plac
 	return legend, places
 }()
 
-func (v *view) allTokens(params *documentParams) (*protocol.SemanticTokens, error) {
-	return v.tokensInRange(&protocol.SemanticTokensRangeParams{TextDocument: params.TextDocument, Range: everywhere})
+func (v *view) allTokens(src source, _ *struct{}) (*protocol.SemanticTokens, error) {
+	return v.tokensInRange(src, &rangeParams{everywhere})
 }
 
-func (v *view) tokensInRange(params *protocol.SemanticTokensRangeParams) (*protocol.SemanticTokens, error) {
-	src, err := v.source(params.TextDocument.URI)
+func (v *view) tokensInRange(src source, params *rangeParams) (*protocol.SemanticTokens, error) {
+	info, err := v.check(src.Module)
 	if err != nil {
 		return nil, err
 	}
-	tokens := query.Tokens(src.Info, src.span(params.Range), !v.client.TextDocument.SemanticTokens.HasGrammar)
+	tokens := query.Tokens(info, src.span(params.Range), !v.client.TextDocument.SemanticTokens.HasGrammar)
 	data := make([]uint32, 0, 5*len(tokens))
 	var previous protocol.Position
 	for _, token := range tokens {

@@ -20,8 +20,8 @@ func HasCode(s *types.Symbol) bool {
 
 // CallableAt returns the function that is named at offset, or the test or global that is declared there, or nil.
 func CallableAt(in *check.Info, offset uint32) *types.Symbol {
-	if mentions := MentionsAt(in, offset); len(mentions) > 0 && mentions[0].Symbol.IsFunction() {
-		return mentions[0].Symbol
+	if s := SymbolAt(in, offset); s != nil && s.IsFunction() {
+		return s
 	}
 	if s := DeclarationAround(in.Module, at(offset)); s != nil && !s.IsType() && s.NameSpan().Contains(offset) {
 		return s
@@ -64,7 +64,7 @@ func (w *Workspace) Callers(in *check.Info, s *types.Symbol) (callers []CallSite
 	return callers
 }
 
-// Callees lists the functions that s calls, in the order of their first calls. in is the check of its module.
+// Callees lists the functions that s calls, in the order of their first calls. in is a check that covers it.
 func Callees(in *check.Info, s *types.Symbol) (callees []CallSites) {
 	places := map[*types.Symbol]int{}
 	for _, mention := range appendMentions(nil, in, s.DeclSpan()) {

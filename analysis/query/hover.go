@@ -174,14 +174,14 @@ func (h *Hover) addLayout(s *types.Symbol, t *types.Type) {
 	h.Add("", lines...)
 }
 
-// AddEffects says why a function has each of its effects. in is the check of the function's module.
-func (h *Hover) AddEffects(in *check.Info) {
+// AddEffects says why a function has each of its effects. in is a check that covers the function.
+func (h *Hover) AddEffects(in *check.Info, lines syntax.Lines) {
 	s := h.Symbol
 	i := slices.IndexFunc(in.Functions, func(f *check.Function) bool { return f.Func.Symbol == s })
 	if i < 0 || in.Tree.At(in.Functions[i].Node).C == syntax.None {
 		return
 	}
-	lines, uses := syntax.AppendLines(nil, in.Tree.Source), in.Functions[i].Uses
+	uses := in.Functions[i].Uses
 	var reasons []string
 	for _, declared := range s.Type().Effects {
 		reason := "declared, but the body does not need it"

@@ -79,17 +79,18 @@ func afterHeader(source string) uint32 {
 }
 
 // ImportFixes offers to import an unknown name from each module that declares it.
-func ImportFixes(in *check.Info, finding diagnostics.Diagnostic, around Surroundings) (fixes []diagnostics.Fix) {
+func ImportFixes(m *types.Module, finding diagnostics.Diagnostic, around Surroundings) (fixes []diagnostics.Fix) {
 	if finding.Code != diagnostics.UndefinedValue && finding.Code != diagnostics.UndefinedFunction && finding.Code != diagnostics.UnknownType {
 		return nil
 	}
-	word := wordAt(in.Tree.Source, finding.Span.Start)
-	for s := range importable(around.Modules(), in.Module) {
-		if s.Name == in.Tree.Source[word.Start:word.End] && (s.IsType() || finding.Code != diagnostics.UnknownType) {
+	outline := m.Summary().Outline
+	word := wordAt(outline.Source, finding.Span.Start)
+	for s := range importable(around.Modules(), m) {
+		if s.Name == outline.Source[word.Start:word.End] && (s.IsType() || finding.Code != diagnostics.UnknownType) {
 			path := around.ImportPath(s.Module)
 			fixes = append(fixes, diagnostics.Fix{
 				Title: "Import `" + s.Name + "` from " + strconv.Quote(path),
-				Edits: []diagnostics.Edit{AddImport(in.Tree, s.Name, path)},
+				Edits: []diagnostics.Edit{AddImport(outline, s.Name, path)},
 			})
 		}
 	}

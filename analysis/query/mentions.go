@@ -184,13 +184,20 @@ func MentionsAt(in *check.Info, offset uint32) []Mention {
 	return slices.DeleteFunc(appendMentions(nil, in, at(offset)), func(m Mention) bool { return !m.Span.Contains(offset) })
 }
 
+// SymbolAt returns the chief meaning of the name at offset, or nil.
+func SymbolAt(in *check.Info, offset uint32) *types.Symbol {
+	if mentions := MentionsAt(in, offset); len(mentions) > 0 {
+		return mentions[0].Symbol
+	}
+	return nil
+}
+
 // Highlights returns every mention in the file of the symbol at offset.
 func Highlights(in *check.Info, offset uint32) []Mention {
-	here := MentionsAt(in, offset)
-	if len(here) == 0 {
-		return nil
+	if s := SymbolAt(in, offset); s != nil {
+		return mentionsOf(in, s)
 	}
-	return mentionsOf(in, here[0].Symbol)
+	return nil
 }
 
 func mentionsOf(in *check.Info, s *types.Symbol) []Mention {

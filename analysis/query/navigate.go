@@ -76,8 +76,8 @@ func TypeDefinitions(in *check.Info, offset uint32) (locations []Location) {
 		}
 	}
 	_, t := typedAt(in, offset)
-	if mentions := MentionsAt(in, offset); t == nil && len(mentions) > 0 {
-		t = typeOf(mentions[0].Symbol)
+	if s := SymbolAt(in, offset); t == nil && s != nil {
+		t = typeOf(s)
 	}
 	visit(t)
 	return locations

@@ -95,8 +95,12 @@ func (o *Ownership) describe(p instancePlan, id ownership.BindingID, drops []own
 
 func byStart(a, b Event) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 
-// find returns the plan of a local. A generic function's is found by place, since its instance has other symbols.
-func (o *Ownership) find(local *types.Symbol) (instancePlan, ownership.BindingID) {
+// find returns the plan of the local at offset. A generic function's is found by place, since its instance has other symbols.
+func (o *Ownership) find(offset uint32) (instancePlan, ownership.BindingID) {
+	local := SymbolAt(o.plans[0].info, offset)
+	if local == nil || !local.IsLocal() {
+		return instancePlan{}, 0
+	}
 	if id := o.plans[0].BindingOf(local); id != 0 {
 		return o.plans[0], id
 	}
@@ -110,23 +114,23 @@ func (o *Ownership) find(local *types.Symbol) (instancePlan, ownership.BindingID
 	return instancePlan{}, 0
 }
 
-// Lifetime lists where a local is live, then where it is borrowed, moved and dropped, in source order.
-func (o *Ownership) Lifetime(in *check.Info, local *types.Symbol) []Event {
-	p, id := o.find(local)
+// Lifetime names the local at offset, and lists where it is live, then where it is borrowed, moved and dropped, in source order.
+func (o *Ownership) Lifetime(offset uint32) (string, []Event) {
+	p, id := o.find(offset)
 	if id == 0 {
-		return nil
+		return "", nil
 	}
 	binding := o.describe(p, id, p.Drops)
 	events := append(binding.Drops, p.uses(id)...)
 	slices.SortStableFunc(events, byStart)
 	live := Event{"live", binding.Span, binding.Kind + ", " + binding.Ownership + ": " + binding.Reason}
-	for _, mention := range mentionsOf(in, local) {
+	for _, mention := range Highlights(o.plans[0].info, offset) {
 		live.Span.End = max(live.Span.End, mention.Span.End)
 	}
 	for _, event := range events {
 		live.Span.End = max(live.Span.End, event.Span.End)
 	}
-	return append([]Event{live}, events...)
+	return binding.Name, append([]Event{live}, events...)
 }
 
 var accessEvents = [...]Event{
@@ -146,9 +150,9 @@ func (p instancePlan) uses(id ownership.BindingID) (events []Event) {
 	return events
 }
 
-// Summary says in a few lines who owns a local and where it is dropped.
-func (o *Ownership) Summary(local *types.Symbol) []string {
-	p, id := o.find(local)
+// Summary says in a few lines who owns the local at offset and where it is dropped.
+func (o *Ownership) Summary(offset uint32) []string {
+	p, id := o.find(offset)
 	if id == 0 {
 		return []string{"each instance of this generic function has its own ownership, and this module makes none"}
 	}

@@ -93,6 +93,27 @@ func declsIn(tree *syntax.Tree, span Span) (from, to int) {
 	return from, max(from, to)
 }
 
+// parseDeclarationAt parses only the declaration around offset, and gives its place in the module's Decls.
+// The tree is nil if there is none, or if it would differ from a parse of the whole file.
+func parseDeclarationAt(m *types.Module, offset uint32) (*syntax.Tree, int) {
+	outline, tree := m.Summary().Outline, new(syntax.Tree)
+	from, to := declsIn(outline, at(offset))
+	if to != from+1 || !outline.Balanced() || !tree.ParseDecl(outline.Source, outline.Span(outline.Decls[from])) {
+		return nil, 0
+	}
+	return tree, from
+}
+
+// CheckFunctionAt checks only the top-level function or test around offset, or returns nil.
+// That serves any question about the offset itself, however long the file.
+func CheckFunctionAt(m *types.Module, offset uint32) *check.Info {
+	tree, i := parseDeclarationAt(m, offset)
+	if tree == nil || tree.Kind(tree.Decls[0]) != syntax.Fn && tree.Kind(tree.Decls[0]) != syntax.Test {
+		return nil
+	}
+	return new(check.Checker).CheckDecl(m, tree, i)
+}
+
 // nodesIn returns the range of nodes that make up the declarations touching a span.
 func nodesIn(tree *syntax.Tree, span Span) (from, to syntax.Node) {
 	first, end := declsIn(tree, span)

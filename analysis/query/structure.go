@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
@@ -86,7 +87,12 @@ func importRuns(tree *syntax.Tree) (runs [][]syntax.Node) {
 const maxSelections = 256
 
 // Selections lists ever smaller spans around offset, starting with the whole file.
-func Selections(tree *syntax.Tree, offset uint32) []Span {
+func Selections(m *types.Module, offset uint32) []Span {
+	tree, _ := parseDeclarationAt(m, offset)
+	if tree == nil {
+		tree = new(syntax.Tree)
+		tree.Parse(SourceOf(m))
+	}
 	spans := []Span{wholeFile(tree)}
 	path := tree.PathTo(offset)
 	for _, n := range path[max(len(path)-maxSelections, 0):] {

@@ -1,0 +1,115 @@
+package lsp
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/sfnd-dev/sfnd/analysis/query"
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/incremental"
+	"github.com/sfnd-dev/sfnd/incremental/workspace"
+)
+
+// nearby answers what needs no more than some modules by name, so it never waits for the workspace to load.
+func (v *view) nearby() *query.Workspace {
+	return &query.Workspace{Runtime: v.runtimeOf, Targets: v.targetsOf, Check: v.check}
+}
+
+// workspaceFor returns as much of the workspace as a question about a symbol needs.
+func (v *view) workspaceFor(s *types.Symbol) (*query.Workspace, error) {
+	if s == nil || s.InBody() {
+		return v.nearby(), nil
+	}
+	return v.workspace()
+}
+
+// workspace loads and indexes whatever is not yet. Later requests need not wait for it.
+func (v *view) workspace() (*query.Workspace, error) {
+	yieldTurn(v.ctx)
+	w, inputs := v.nearby(), v.snapshot.Inputs()
+	_, missing := v.indexes.lookup(inputs)
+	err := v.snapshot.Each(v.ctx, missing, incremental.Pass{Visit: v.indexes.add})
+	// A module that crashes the checker has its own diagnostic, and must not take every search with it.
+	if _, internal := errors.AsType[*incremental.InternalError](err); err != nil && !internal {
+		return nil, err
+	}
+	w.Indexes, _ = v.indexes.lookup(inputs)
+	w.Modules = modulesOf(v.snapshot.Closure(inputs...))
+	return w, nil
+}
+
+func modulesOf(files []*incremental.File) []*types.Module {
+	return convert(files, func(f *incremental.File) *types.Module { return f.Module })
+}
+
+func (v *view) allTargets(runtime *workspace.Capsule) []string {
+	active := v.snapshot.Workspace().Target()
+	return append([]string{active}, runtime.OtherTargets(active)...)
+}
+
+func (v *view) runtimeOf(m *types.Module) (modules []*types.Module) {
+	runtime := v.snapshot.File(m.Path).Prelude
+	paths := []string{runtime.Prelude}
+	for _, target := range v.allTargets(runtime) {
+		paths = append(paths, runtime.Sources(target)...)
+	}
+	for _, path := range paths {
+		if f := v.snapshot.File(path); f != nil && !slices.Contains(modules, f.Module) {
+			modules = append(modules, f.Module)
+		}
+	}
+	return modules
+}
+
+// targetsOf counts a module that no manifest lists as part of every target.
+func (v *view) targetsOf(m *types.Module) []string {
+	runtime := v.snapshot.File(m.Path).Prelude
+	all := v.allTargets(runtime)
+	listing := slices.DeleteFunc(slices.Clone(all), func(target string) bool { return !slices.Contains(runtime.Sources(target), m.Path) })
+	if len(listing) == 0 {
+		return all
+	}
+	return listing
+}
+
+// indexCache keeps each input's index of mentions for as long as its check holds.
+type indexCache struct {
+	mu     sync.Mutex
+	byPath map[string]datedIndex
+}
+
+type datedIndex struct {
+	*query.Index
+	generation uint64
+}
+
+func (c *indexCache) add(unit *incremental.Unit) error {
+	index := datedIndex{query.NewIndex(unit.Info), unit.Generation()}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byPath == nil {
+		c.byPath = map[string]datedIndex{}
+	}
+	c.byPath[unit.Path] = index
+	return nil
+}
+
+func (c *indexCache) remove(path string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.byPath, path)
+}
+
+func (c *indexCache) lookup(files []*incremental.File) (indexes []*query.Index, missing []*incremental.File) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, f := range files {
+		if index := c.byPath[f.Path]; index.Index != nil && index.generation == f.Generation() {
+			indexes = append(indexes, index.Index)
+		} else {
+			missing = append(missing, f)
+		}
+	}
+	return indexes, missing
+}
