@@ -47,6 +47,8 @@ type Pass struct {
 	Stats *Stats
 	// Interruptible makes the pass end with ErrSuperseded once a change is queued.
 	Interruptible bool
+	// SkipChecked leaves out the files whose findings are current, as after Diagnose. They count as done.
+	SkipChecked bool
 }
 
 // Delta is what a Refresh changed.
@@ -158,6 +160,9 @@ func (r *run) process(files []*File) (done []*File, err error) {
 }
 
 func (r *run) pipeline(w *worker, f *File) error {
+	if r.SkipChecked && f.isChecked() {
+		return nil
+	}
 	defer w.rewind()
 	unit := r.e.unit(f, &w.arena, w.stats)
 	if r.Visit != nil {
