@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,7 +14,8 @@ import (
 
 // outputs is the folder of --out, which mirrors the source paths.
 type outputs struct {
-	dir string
+	dir    string
+	pathOf func(source string) string // as of the latest refresh
 
 	mu      sync.Mutex
 	written map[string]output // by source path
@@ -36,13 +36,16 @@ func (o *outputs) writer(snapshot *incremental.Snapshot, given []string) func(*i
 		o.written = map[string]output{}
 	}
 	base := mirrorBase(snapshot, given)
-	return func(file *incremental.File, text []byte) error {
-		name := strings.TrimPrefix(file.Path, "sfnd:")
-		if !workspace.IsEmbedded(file.Path) {
-			name = strings.TrimPrefix(snapshot.Name(file.Path), base)
+	o.pathOf = func(source string) string {
+		name := strings.TrimPrefix(source, "sfnd:")
+		if !workspace.IsEmbedded(source) {
+			name = strings.TrimPrefix(snapshot.Name(source), base)
 			name = name[len(filepath.VolumeName(name)):]
 		}
-		path := filepath.Join(o.dir, strings.TrimSuffix(name, workspace.Extension)+".ll")
+		return filepath.Join(o.dir, strings.TrimSuffix(name, workspace.Extension)+".ll")
+	}
+	return func(file *incremental.File, text []byte) error {
+		path := o.pathOf(file.Path)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, err)
 		}
@@ -89,16 +92,20 @@ func mirrorBase(snapshot *incremental.Snapshot, given []string) string {
 	return base
 }
 
-// removeStale deletes what this run wrote earlier for modules that are gone or now have errors.
+// removeStale deletes the IR of modules that are gone or now have errors, so that none is mistaken for current.
 func (o *outputs) removeStale(delta incremental.Delta) {
-	sources := slices.Clone(delta.Removed)
-	for _, file := range delta.Redone {
-		sources = append(sources, file.Path)
+	if o.dir == "" {
+		return
 	}
-	for _, source := range sources {
-		if stale, ok := o.written[source]; ok && stale.round != o.round {
+	for _, source := range delta.Removed {
+		if stale, ok := o.written[source]; ok {
 			os.Remove(stale.path)
 			delete(o.written, source)
+		}
+	}
+	for _, file := range delta.Redone {
+		if file.IsSource() && o.written[file.Path].round != o.round {
+			os.Remove(o.pathOf(file.Path))
 		}
 	}
 }
