@@ -37,7 +37,7 @@ func (e *Engine) apply(c changes) {
 		relink = e.reshape()
 	}
 	if len(relink) > 0 {
-		e.inputs.Store(nil) // under tests/, what is imported decides what is input
+		e.forgetInputsIf(func(set *inputSet) bool { return set.followsImports })
 		e.link(relink, e.invalidateModules)
 	}
 	if u.changed || u.reshaped {
@@ -67,7 +67,7 @@ func (e *Engine) applyBuffer(u *update, path string, text *string) {
 	case workspace.IsManifest(path):
 		u.reshaped = true
 	case wasOpen != (text != nil):
-		e.inputs.Store(nil)
+		e.forgetInputsIf(func(set *inputSet) bool { return !set.listed[path] })
 		// Opening a file that is on disk, or closing one, changes no listing.
 		u.reshaped = u.reshaped || !e.workspace.Exists(path) || !isStored(path)
 		if f != nil {

@@ -81,13 +81,12 @@ func isError(finding diagnostics.Diagnostic) bool { return finding.Severity == d
 
 // Imports returns the files that the file imports, each once, in source order.
 func (f *File) Imports() []*File {
-	var files []*File
-	for _, imported := range f.imports {
-		if imported != nil && !slices.Contains(files, imported) {
-			files = append(files, imported)
-		}
-	}
-	return files
+	seen := map[*File]bool{nil: true}
+	return slices.DeleteFunc(slices.Clone(f.imports), func(imported *File) bool {
+		repeated := seen[imported]
+		seen[imported] = true
+		return repeated
+	})
 }
 
 func (f *File) isChecked() bool {

@@ -16,6 +16,10 @@ type inputSet struct {
 	all     []*File // with manifests and unreadable folders, sorted by path
 	byPath  map[string]*File
 	names   map[string]string // of the files that were reached through links
+	// listed has the sources that are input whether or not they are open.
+	listed map[string]bool
+	// followsImports says that there are test helpers, which are input only while an input imports them.
+	followsImports bool
 }
 
 // inputSet lists and loads the input, unless it is known.
@@ -29,15 +33,18 @@ func (e *Engine) inputSet(r *run) (*inputSet, error) {
 	listed := e.workspace.Inputs()
 	r.Stats.finish(finding, start, 0)
 
-	set := &inputSet{byPath: map[string]*File{}, names: map[string]string{}}
+	set := &inputSet{
+		byPath: make(map[string]*File, len(listed.Sources)), listed: make(map[string]bool, len(listed.Sources)),
+		names: map[string]string{}, followsImports: len(listed.Helpers) > 0,
+	}
 	var paths []string
 	for _, input := range listed.Sources {
-		paths = append(paths, input.Path)
+		paths, set.listed[input.Path] = append(paths, input.Path), true
 	}
 	for _, path := range slices.Sorted(maps.Keys(e.buffers)) {
 		if manifest := e.manifestAt(path); manifest != nil {
 			listed.Manifests = append(listed.Manifests, manifest)
-		} else if !slices.Contains(paths, path) {
+		} else if !set.listed[path] {
 			paths = append(paths, path)
 		}
 	}
@@ -68,6 +75,13 @@ func (e *Engine) inputSet(r *run) (*inputSet, error) {
 	return set, nil
 }
 
+// forgetInputsIf has the input listed again when it is next needed. That costs a look at every file, so a keystroke avoids it.
+func (e *Engine) forgetInputsIf(outdated func(*inputSet) bool) {
+	if set := e.inputs.Load(); set != nil && outdated(set) {
+		e.inputs.Store(nil)
+	}
+}
+
 func (e *Engine) manifestAt(path string) *workspace.Manifest {
 	if !workspace.IsManifest(path) {
 		return nil
@@ -76,7 +90,7 @@ func (e *Engine) manifestAt(path string) *workspace.Manifest {
 }
 
 func (set *inputSet) addImportedHelpers(sources []*File, helpers []workspace.Input) {
-	if len(helpers) == 0 {
+	if !set.followsImports {
 		return
 	}
 	imported := map[string]*File{}

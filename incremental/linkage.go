@@ -35,7 +35,7 @@ func (s *Snapshot) linkage(set *inputSet) *linkage {
 	l := &linkage{set: set, indexes: map[*workspace.Capsule]*externs.Index{}}
 	groups := map[*workspace.Capsule][]*File{}
 	for _, f := range set.sources {
-		if f.Module.Role != types.EmbeddedRuntime && externs.Concerns(f.Module) {
+		if f.Module.Role != types.EmbeddedRuntime && f.concernsLinkage {
 			l.members, groups[f.Prelude] = append(l.members, f), append(groups[f.Prelude], f)
 		}
 	}

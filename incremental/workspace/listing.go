@@ -61,7 +61,7 @@ func (w *Workspace) follow(in *listing, name string) (path string, isDir, ok boo
 	if !ok {
 		return "", false, false
 	}
-	path = join(in.dir, name)
+	path = child(in.dir, name)
 	if mode&fs.ModeSymlink == 0 {
 		return path, mode.IsDir(), true
 	}

@@ -64,20 +64,34 @@ func join(dir, rest string) string {
 	return filepath.Join(dir, rest)
 }
 
-// parent returns the folder that holds name, or "" if there is none.
-func parent(name string) string {
+// child is join for the name of one entry of a folder, which needs no cleaning.
+func child(dir, name string) string {
 	switch {
-	case IsEmbedded(name) && name != EmbeddedRoot:
-		return path.Dir(name)
-	case filepath.IsAbs(name) && filepath.Dir(name) != name:
-		return filepath.Dir(name)
+	case IsEmbedded(dir):
+		return dir + "/" + name
+	case isSeparator(dir[len(dir)-1]):
+		return dir + name
 	}
-	return ""
+	return dir + string(filepath.Separator) + name
+}
+
+// parent returns the folder that holds a clean path, or "" if there is none.
+func parent(name string) string {
+	dir, base := filepath.Split(name)
+	switch {
+	case base == "" || dir == "" || !filepath.IsAbs(name) && !IsEmbedded(name):
+		return ""
+	case len(dir) == len(filepath.VolumeName(dir))+1:
+		return dir // a root keeps its separator
+	}
+	return dir[:len(dir)-1]
 }
 
 // relative returns the slash-separated way from dir to name, or name if there is none.
 func relative(dir, name string) string {
-	if rel, err := filepath.Rel(dir, name); err == nil {
+	if len(name) > len(dir) && Within(dir, name) {
+		name = strings.TrimLeft(name[len(dir):], string(filepath.Separator)+"/")
+	} else if rel, err := filepath.Rel(dir, name); err == nil {
 		name = rel
 	}
 	return filepath.ToSlash(name)
