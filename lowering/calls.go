@@ -113,7 +113,7 @@ func (l *Lowerer) receiver(n syntax.Node) anchor {
 
 // pass pushes a borrowed argument. A new or copied struct goes on the stack if the callee cannot keep it.
 func (l *Lowerer) pass(n syntax.Node) {
-	v := l.expression(n)
+	v := l.viewed(n)
 	switch {
 	case !l.isFields(v):
 		v = l.lend(v, n)

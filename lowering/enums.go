@@ -54,7 +54,7 @@ func (l *Lowerer) payloadSlot(enum place, tag, index int) place {
 func (l *Lowerer) boxed(box native.Value, t *types.Type) place {
 	zero := l.b.DeclareGlobal("sfnd.zero."+t.Key(), l.stored(t), 0)
 	l.b.DefineGlobal(zero, native.Merged, 0)
-	return place{address: l.b.Select(l.b.IsNull(box), l.b.SymbolAddress(zero), l.b.Address(box)), t: t, copied: true}
+	return place{address: l.b.Select(l.b.IsNull(box), l.b.SymbolAddress(zero), l.b.Address(box)), t: t, copied: true, fixed: true}
 }
 
 // unshare gives a place that holds a box a copy of its own, and returns the place of the t in that.

@@ -17,7 +17,7 @@ type capture struct {
 }
 
 func (l *Lowerer) match(n syntax.Node, d *syntax.Data) {
-	v, subject := l.expression(d.A), l.plan.HiddenFor(n)
+	v, subject := l.viewed(d.A), l.plan.HiddenFor(n)
 	outer, end := len(l.cleanups), l.b.NewBlock()
 	l.declare(subject, v)
 	var captures []capture
@@ -26,7 +26,7 @@ func (l *Lowerer) match(n syntax.Node, d *syntax.Data) {
 		l.at(arm.A)
 		captures = l.pattern(arm.A, l.variables[subject], next, captures[:0])
 		for _, c := range captures {
-			l.declare(l.plan.BindingOf(c.symbol), l.convert(l.load(c.from), c.symbol.Type(), c.symbol.Node))
+			l.declare(l.plan.BindingOf(c.symbol), l.convert(l.view(c.from), c.symbol.Type(), c.symbol.Node))
 		}
 		if arm.B != syntax.None {
 			l.requireOrLeave(l.scalar(arm.B), keep, arm.B, next)

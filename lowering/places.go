@@ -19,6 +19,7 @@ type place struct {
 	element        bool // it lies in an array's buffer, into which no reference can be counted
 	inFrame        bool // no other thread can see it
 	contended      bool // a global that other threads may overwrite
+	fixed          bool // it does not change while anything borrows from it
 	keepsOld       bool // what was here is not this code's to release
 }
 
@@ -215,6 +216,22 @@ func (l *Lowerer) load(p place) value {
 		return l.referenceTo(p)
 	}
 	return l.loadContent(p)
+}
+
+// view is load for a value that is only lent on, which spares the copy of an enum at a fixed place.
+func (l *Lowerer) view(p place) value {
+	if p.fixed && p.t.Kind == types.Enum {
+		return value{Value: l.b.View(l.stored(p.t), p.address), t: p.t}
+	}
+	return l.load(p)
+}
+
+// viewed is expression for a value that is only lent on.
+func (l *Lowerer) viewed(n syntax.Node) value {
+	if id := l.ownVariable(n); id != 0 && l.variables[id].fixed && l.isPlace(n) {
+		return l.view(l.variables[id])
+	}
+	return l.expression(n)
 }
 
 func (l *Lowerer) loadContent(p place) value {

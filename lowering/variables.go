@@ -58,10 +58,13 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 	l.releaseTemporaries(0)
 
 	var address, owner native.Value
-	if binding.Storage == ownership.InSlot {
+	switch {
+	case binding.Fixed:
+		address = l.b.AddressOf(first)
+	case binding.Storage == ownership.InSlot:
 		address = l.b.Slot(t, name)
 		l.b.Store(address, first)
-	} else {
+	default:
 		placement := native.Stack
 		if binding.Storage == ownership.InHeapCell {
 			placement = native.Heap
@@ -72,7 +75,7 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 		}
 	}
 	l.variables[id] = variablePlace(binding, address, owner)
-	l.variables[id].inFrame = binding.Storage != ownership.InHeapCell
+	l.variables[id].inFrame, l.variables[id].fixed = binding.Storage != ownership.InHeapCell, binding.Fixed
 	l.showVariable(id)
 	if drop.value == 0 {
 		if !binding.Owned || !ownership.IsCounted(binding.Type) || binding.Flat && !binding.Type.Layout().Counted {

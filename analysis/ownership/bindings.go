@@ -189,7 +189,7 @@ func (p *Planner) decideOwner(id BindingID) {
 		}
 		return
 	}
-	facts.anchors = anchors
+	facts.anchors, binding.Fixed = anchors, binding.Type.Kind == types.Enum && !facts.assigned && !facts.pinned
 	switch {
 	case binding.Symbol != nil && binding.Symbol.Kind == types.ParamSymbol:
 		binding.Reason = Reason{Cause: parameter}

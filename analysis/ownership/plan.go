@@ -62,6 +62,8 @@ type Binding struct {
 	Enclosed bool
 	// Scoped says that its string lies in the arena, or its array or its closure's captures in the frame.
 	Scoped bool
+	// Fixed says that it borrows one enum for all its life, and so can read that where it already lies.
+	Fixed bool
 	// Ownerless says that it may refer to an array's element or to raw memory. Retaining those would copy them,
 	// so it holds only their owner, if any, and its value is never moved.
 	Ownerless bool

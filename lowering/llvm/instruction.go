@@ -64,7 +64,10 @@ func (e *Emitter) typedValue(v uint32) typedValue {
 
 func (e *Emitter) memoryInstruction(in *native.Instruction, a, b *typedValue) value {
 	switch in.Op {
-	case native.OpLoad:
+	case native.OpLoad, native.OpView:
+		if class, _ := e.shape(in.Type); class == inMemory && in.Op == native.OpView {
+			return one(a.first)
+		}
 		return e.load(in.Type, a.value)
 	case native.OpStore:
 		e.store(b.t, a.value, b.value)

@@ -61,6 +61,9 @@ func (b *Builder) EndScope(start uint32) { b.add(Instruction{Op: OpEndScope, A: 
 // Load copies the bits of a t out of memory. The result is borrowed, unless the caller treats the place as emptied.
 func (b *Builder) Load(t Type, address Value) Value { return b.unary(OpLoad, t, address) }
 
+// View is Load from memory that does not change while the result is in use, so that an enum needs no copy.
+func (b *Builder) View(t Type, address Value) Value { return b.unary(OpView, t, address) }
+
 // Store copies the bits of v into memory, and does not release what was there. A reference with no owner may
 // be stored only in a Slot that is used by nothing but Load, Store and Drop.
 func (b *Builder) Store(address, v Value) { b.binary(OpStore, Void, address, v) }

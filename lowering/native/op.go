@@ -45,6 +45,7 @@ const (
 	OpSelect
 
 	OpLoad
+	OpView
 	OpStore
 	OpField
 	OpOffset
@@ -162,7 +163,8 @@ var ops = [opCount]struct{ name, shape string }{
 	OpGreater: {"greater", "vv-"}, OpGreaterEqual: {"greater_equal", "vv-"},
 	OpNegate: {"negate", "v--"}, OpNot: {"not", "v--"}, OpConvert: {"convert", "v--"}, OpSelect: {"select", "vvv"},
 
-	OpLoad: {"load", "v--"}, OpStore: {"store", "vv-"}, OpField: {"field", "vtf"}, OpOffset: {"offset", "vvt"},
+	OpLoad: {"load", "v--"}, OpView: {"view", "v--"},
+	OpStore: {"store", "vv-"}, OpField: {"field", "vtf"}, OpOffset: {"offset", "vvt"},
 	OpAddressOf: {"address_of", "v--"}, OpTag: {"tag", "v--"}, OpSetTag: {"set_tag", "vn-"},
 	OpVariantName: {"variant_name", "vt-"},
 
