@@ -88,7 +88,9 @@ func FuzzParser(f *testing.F) {
 			return
 		}
 		outline.ParseOutline(text)
-		same := func(a, b syntax.Node) bool { return tree.Kind(a) == outline.Kind(b) && tree.At(a).Start == outline.At(b).Start }
+		same := func(a, b syntax.Node) bool {
+			return tree.Kind(a) == outline.Kind(b) && tree.At(a).Start == outline.At(b).Start
+		}
 		if !slices.EqualFunc(tree.Decls, outline.Decls, same) {
 			t.Error("the outline has other declarations than the tree")
 		}
