@@ -21,13 +21,31 @@ func (w *Workspace) list(dir string) *listing {
 		return known
 	}
 	var found *listing
-	if resolved := Canonical(dir); resolved != dir {
+	if resolved := w.realFolder(dir); resolved != dir {
 		found = w.list(resolved)
 	} else {
 		found = w.readListing(dir)
 	}
 	w.listings[dir] = found
 	return found
+}
+
+// realFolder is Canonical, with no system call for a plain folder that the listing above it shows.
+func (w *Workspace) realFolder(dir string) string {
+	if above := w.listings[parent(dir)]; above != nil && above.entries[filepath.Base(dir)].IsDir() {
+		return child(above.dir, filepath.Base(dir))
+	}
+	return Canonical(dir)
+}
+
+// lacks reports whether a folder that has been listed holds nothing of this name.
+func (w *Workspace) lacks(dir, name string) bool {
+	in := w.listings[dir]
+	if in == nil || in.err != nil {
+		return false
+	}
+	_, listed := in.entries[name]
+	return !listed
 }
 
 func (w *Workspace) readListing(dir string) *listing {

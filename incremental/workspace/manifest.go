@@ -58,7 +58,10 @@ const (
 
 // manifest returns the named manifest of a folder, or nil if it has none.
 func (w *Workspace) manifest(dir, name string) *Manifest {
-	path := join(dir, name)
+	if w.lacks(dir, name) {
+		return nil
+	}
+	path := child(dir, name)
 	found, known := w.manifests[path]
 	if known {
 		return found

@@ -17,6 +17,8 @@ type Project struct {
 	// DefaultMembers are built when no capsule is named: `default-members`, else all.
 	DefaultMembers []*Capsule
 
+	named        map[string]*Capsule // the first member of each name
+	runtime      *Capsule            // the first member that is one
 	toolchain    string
 	dependencies map[string]string
 }
@@ -92,10 +94,10 @@ func (w *Workspace) readProject(at *place) *Project {
 	if p.DefaultMembers = w.members(p, m.list("workspace", "default-members"), excluded); p.DefaultMembers == nil {
 		p.DefaultMembers = p.Members
 	}
-	named := map[string]*Capsule{}
+	p.named, p.runtime = map[string]*Capsule{}, firstRuntime(p.Members)
 	for _, member := range p.Members {
-		if first := named[member.Name]; first == nil {
-			named[member.Name] = member
+		if first := p.named[member.Name]; first == nil {
+			p.named[member.Name] = member
 		} else if member.Name != "" {
 			member.Manifest.Report(diagnostics.BadManifest, member.Manifest.value("capsule", "name").Span,
 				"the workspace member `%s` is also named `%s`", relative(p.Dir, first.Dir), member.Name)
@@ -105,8 +107,16 @@ func (w *Workspace) readProject(at *place) *Project {
 	return p
 }
 
+func firstRuntime(capsules []*Capsule) *Capsule {
+	if i := slices.IndexFunc(capsules, func(c *Capsule) bool { return c.Kind == Runtime }); i >= 0 {
+		return capsules[i]
+	}
+	return nil
+}
+
 func (w *Workspace) members(p *Project, patterns, excluded []Value) []*Capsule {
 	var found []*Capsule
+	seen := map[*Capsule]bool{}
 	for _, pattern := range patterns {
 		for _, dir := range w.expand(p.Dir, strings.Split(path.Clean(pattern.Text), "/")) {
 			if slices.ContainsFunc(excluded, func(glob Value) bool { return covers(glob.Text, relative(p.Dir, dir)) }) {
@@ -116,8 +126,8 @@ func (w *Workspace) members(p *Project, patterns, excluded []Value) []*Capsule {
 			switch {
 			case member == nil && !strings.Contains(pattern.Text, "*"):
 				p.Manifest.Report(diagnostics.ListedFileMissing, pattern.Span, "the member `%s` has no %s", pattern.Text, capsuleManifest)
-			case member != nil && !slices.Contains(found, member):
-				found = append(found, member)
+			case member != nil && !seen[member]:
+				found, seen[member] = append(found, member), true
 			}
 		}
 	}

@@ -132,13 +132,9 @@ func (w *Workspace) widen(s *scope, from *place) {
 		s.roots = append(s.roots, from.dir)
 		s.roots = append(s.roots, w.homes...)
 	}
-	runtimes := slices.Clone(s.capsules[candidates:])
+	s.runtime = cmp.Or(s.runtime, firstRuntime(s.capsules[candidates:]))
 	if project := w.nearestProject(from); project != nil {
-		s.projects = append(s.projects, project)
-		runtimes = append(runtimes, project.Members...)
-	}
-	if i := slices.IndexFunc(runtimes, func(c *Capsule) bool { return c.Kind == Runtime }); i >= 0 && s.runtime == nil {
-		s.runtime = runtimes[i]
+		s.projects, s.runtime = append(s.projects, project), cmp.Or(s.runtime, project.runtime)
 	}
 }
 

@@ -53,8 +53,13 @@ func (w *Workspace) shelves(s *scope) []string {
 }
 
 func (w *Workspace) findLocal(s *scope, name string) *Capsule {
-	for _, member := range s.members() {
-		if member.Name == name {
+	for _, enclosing := range s.capsules {
+		if enclosing.Name == name {
+			return enclosing
+		}
+	}
+	for _, project := range s.projects {
+		if member := project.named[name]; member != nil {
 			return member
 		}
 	}
