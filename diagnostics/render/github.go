@@ -23,7 +23,7 @@ func (r *Report) writeGitHub(w io.Writer) error {
 		start, end := f.at.start, f.at.end
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", f.Severity, escapeProperty(filepath.ToSlash(f.at.name)), start.line, end.line)
 		if start.line == end.line { // GitHub takes columns only within one line.
-			fmt.Fprintf(&out, ",col=%d,endColumn=%d", start.runeColumn(), end.runeColumn())
+			fmt.Fprintf(&out, ",col=%d,endColumn=%d", f.at.runeColumn(start), f.at.runeColumn(end))
 		}
 		message := f.messageWithHint()
 		for _, related := range f.related {

@@ -113,6 +113,16 @@ func TestSpanPastTheEndIsClamped(t *testing.T) {
 	}
 }
 
+func TestColumnsAlongOneLineComeInAnyOrder(t *testing.T) {
+	const text = "é a 日本 b\nc"
+	s := newSource("a.sfn", text)
+	for i, part := range []string{"b", "a", "本", "c", "b"} {
+		if got, want := s.runeColumn(s.position(spanOf(text, part).Start)), []int{8, 3, 6, 1, 8}[i]; got != want {
+			t.Errorf("%s is at column %d, want %d", part, got, want)
+		}
+	}
+}
+
 func TestJSON(t *testing.T) {
 	r := sample("a.sfn", program)
 	r.Files[0].Diagnostics, r.Rebuilt = r.Files[0].Diagnostics[2:], []string{}

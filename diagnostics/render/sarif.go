@@ -80,7 +80,7 @@ func sarifLocation(at location) object {
 }
 
 func sarifRegion(at location) object {
-	return object{"startLine": at.start.line, "startColumn": at.start.runeColumn(), "endLine": at.end.line, "endColumn": at.end.runeColumn()}
+	return object{"startLine": at.start.line, "startColumn": at.runeColumn(at.start), "endLine": at.end.line, "endColumn": at.runeColumn(at.end)}
 }
 
 func sarifArtifact(name string) object {

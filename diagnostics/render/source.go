@@ -15,9 +15,14 @@ import (
 type source struct {
 	name, text string
 	lines      syntax.Lines
+	// counted is the last place whose column was asked for, so that findings along one huge line count it once.
+	counted       position
+	countedColumn int
 }
 
-func newSource(name, text string) *source { return &source{name, text, syntax.AppendLines(nil, text)} }
+func newSource(name, text string) *source {
+	return &source{name: name, text: text, lines: syntax.AppendLines(nil, text)}
+}
 
 // position is a place in a source. Lines and columns count from 1.
 type position struct {
@@ -28,7 +33,19 @@ type position struct {
 }
 
 func (p position) byteColumn() int { return len(p.before) + 1 }
-func (p position) runeColumn() int { return utf8.RuneCountInString(p.before) + 1 }
+
+func (s *source) runeColumn(p position) int {
+	switch known := len(s.counted.before); {
+	case p.line != s.counted.line:
+		s.countedColumn = utf8.RuneCountInString(p.before) + 1
+	case len(p.before) >= known:
+		s.countedColumn += utf8.RuneCountInString(p.before[known:])
+	default:
+		s.countedColumn -= utf8.RuneCountInString(s.counted.before[len(p.before):])
+	}
+	s.counted = p
+	return s.countedColumn
+}
 
 // position clamps offset to the text of a line, which a byte order mark and a line break are not part of.
 func (s *source) position(offset uint32) position {

@@ -89,7 +89,7 @@ func (t *terminal) finding(f finding) {
 			pointer, mark, markStyle = "--> ", "^", severityStyle(f.Severity)
 		}
 		if i == 0 || place.at.source != places[i-1].at.source {
-			where := fmt.Sprintf("%s:%d:%d", Printable(place.at.name), place.at.start.line, place.at.start.runeColumn())
+			where := fmt.Sprintf("%s:%d:%d", Printable(place.at.name), place.at.start.line, place.at.runeColumn(place.at.start))
 			t.line(t.margin, t.paint(blue, pointer), where)
 		}
 		t.underlined(place, mark, markStyle)
