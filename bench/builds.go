@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"time"
 
 	"github.com/sfnd-dev/sfnd/bench/twin"
 )
@@ -42,11 +39,11 @@ func timeBuilds(ctx context.Context, tools string) error {
 	if err != nil {
 		return err
 	}
-	edit, err := timeEditToResult(ctx, sfnd, capsule.Root, edited)
+	saved, err := command{capsule.Root, cores, []string{sfnd, "watch", "--test"}}.timeSaves(ctx, edited, editBody, "1 passed, 0 failed")
 	if err != nil {
 		return err
 	}
-	return append(append(hello, suite...), row{name: "watch --test, save to result", ours: edit}).print(os.Stdout, nil)
+	return append(append(hello, suite...), row{name: "watch --test, save to result", ours: saved}).print(os.Stdout, nil)
 }
 
 // timeColdAndWarm leaves SFND_CACHE naming a cache that the command has filled.
@@ -68,44 +65,4 @@ func timeColdAndWarm(ctx context.Context, name string, c command, scratch string
 		return nil, err
 	}
 	return table{{name: name + ", empty cache", ours: median(cold)}, {name: name + ", warm cache", ours: warm[0]}}, nil
-}
-
-// timeEditToResult saves a module with a new constant in a body, and waits for the watcher's verdict.
-func timeEditToResult(ctx context.Context, sfnd, root, module string) (cost, error) {
-	original, err := os.ReadFile(module)
-	if err != nil {
-		return cost{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, *limit)
-	defer cancel()
-	watcher := exec.CommandContext(ctx, sfnd, "watch", "--test")
-	watcher.Dir, watcher.Stderr = root, os.Stderr
-	pipe, err := watcher.StdoutPipe()
-	if err == nil {
-		err = watcher.Start()
-	}
-	if err != nil {
-		return cost{}, err
-	}
-	defer func() { cancel(); _ = watcher.Wait() }()
-
-	var samples []cost
-	lines, saved := bufio.NewScanner(pipe), time.Now()
-	for lines.Scan() {
-		if strings.HasPrefix(lines.Text(), "FAIL") {
-			break
-		}
-		if lines.Text() != "1 passed, 0 failed" {
-			continue
-		}
-		if samples = append(samples, cost{wall: time.Since(saved)}); len(samples) > max(1, *runs) {
-			return median(samples[1:]), nil // the first is the watcher's start
-		}
-		text := strings.Replace(string(original), "% 65521", fmt.Sprint("% ", 65521-len(samples)), 1)
-		saved = time.Now()
-		if err := os.WriteFile(module, []byte(text), 0o666); err != nil {
-			return cost{}, err
-		}
-	}
-	return cost{}, errors.New("the watched test did not pass")
 }

@@ -33,6 +33,12 @@ func (t trial) timeCommands(ctx context.Context) (table, error) {
 	if err != nil {
 		return nil, err
 	}
+	var saves [2]cost
+	for i, change := range []edit{editBody, editSignature} {
+		if saves[i], err = sfnd(all, "watch", "--json").timeSaves(ctx, t.sailfin.Middle(), change, `"exit_code":0`); err != nil {
+			return nil, err
+		}
+	}
 	goTypes, check, once := costs[0], costs[1], costs[2]
 	cores := fmt.Sprintf(", %d cores", all)
 	return table{
@@ -43,6 +49,8 @@ func (t trial) timeCommands(ctx context.Context) (table, error) {
 		{name: "effects", ours: costs[5]},
 		{name: "fmt", ours: costs[6]},
 		{name: "emit llvm, 1 module", ours: costs[7]},
+		{name: "watch, body saved", ours: saves[0]},
+		{name: "watch, signature saved", ours: saves[1]},
 	}, nil
 }
 

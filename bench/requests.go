@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -18,22 +20,38 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 	screen := protocol.Range{End: protocol.Position{Line: 60}}
 	whole := object{"textDocument": document}
 	at := object{"textDocument": document, "position": inName}
+	inRange := object{"textDocument": document, "range": screen, "options": object{"tabSize": 4, "insertSpaces": true}}
+	extension := path.Ext(string(s.document))
+	moved := strings.TrimSuffix(string(s.document), extension) + "_moved" + extension
+	var items []object
+	if err := s.Call(ctx, "textDocument/prepareCallHierarchy", at, &items); err != nil || len(items) == 0 {
+		return nil, errors.Join(errors.New("no call hierarchy at the cursor"), err)
+	}
 	requests := []struct {
 		method string
 		params object
 	}{
 		{"textDocument/hover", at},
 		{"textDocument/definition", at},
+		{"textDocument/declaration", at},
+		{"textDocument/typeDefinition", at},
+		{"textDocument/implementation", at},
 		{"textDocument/completion", at},
 		{"textDocument/signatureHelp", at},
 		{"textDocument/documentHighlight", at},
 		{"textDocument/prepareCallHierarchy", at},
+		{"callHierarchy/incomingCalls", object{"item": items[0]}},
+		{"callHierarchy/outgoingCalls", object{"item": items[0]}},
+		{"textDocument/prepareRename", at},
+		{"workspace/willRenameFiles", object{"files": []object{{"oldUri": s.document, "newUri": moved}}}},
 		{"textDocument/references", object{"textDocument": document, "position": inName, "context": object{"includeDeclaration": true}}},
 		{"textDocument/rename", object{"textDocument": document, "position": inName, "newName": "Renamed"}},
 		{"textDocument/codeAction", object{"textDocument": document, "range": protocol.Range{Start: inName, End: inName}, "context": object{"diagnostics": []object{}}}},
-		{"textDocument/inlayHint", object{"textDocument": document, "range": screen}},
+		{"textDocument/inlayHint", inRange},
 		{"textDocument/selectionRange", object{"textDocument": document, "positions": []protocol.Position{inName}}},
-		{"textDocument/formatting", object{"textDocument": document, "options": object{"tabSize": 4, "insertSpaces": true}}},
+		{"textDocument/formatting", inRange},
+		{"textDocument/rangeFormatting", inRange},
+		{"textDocument/semanticTokens/range", inRange},
 		{"textDocument/documentSymbol", whole},
 		{"textDocument/documentLink", whole},
 		{"textDocument/foldingRange", whole},

@@ -54,7 +54,7 @@ const (
 func (s server) time(ctx context.Context) (rows table, err error) {
 	ctx, cancel := context.WithTimeout(ctx, *limit)
 	defer cancel()
-	path := s.workspace.Modules[len(s.workspace.Modules)/2]
+	path := s.workspace.Middle()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

@@ -37,6 +37,9 @@ type Workspace struct {
 	Modules []string // the other files, each after those that it imports
 }
 
+// Middle is the module that benchmarks edit.
+func (w Workspace) Middle() string { return w.Modules[len(w.Modules)/2] }
+
 // module is the plan of one file, the same in both languages.
 type module struct {
 	name, folder string
