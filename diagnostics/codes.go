@@ -126,6 +126,7 @@ const (
 	UnimportedType      Code = "W2007"
 	ToleratedEffect     Code = "W2008"
 	UncheckedOptional   Code = "W2009"
+	ImplicitTruncation  Code = "W2010"
 )
 
 // Warnings of sfnd's own about externs, across modules.

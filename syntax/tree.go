@@ -123,3 +123,12 @@ func (t *Tree) Reset(poison bool) {
 	t.Decls, t.pending, t.braces = t.Decls[:0], t.pending[:0], t.braces[:0]
 	t.names.reset()
 }
+
+// EffectList returns the Effects of a Signature, or None. In `-> fn() ![io]` one list serves the function and its result.
+func (t *Tree) EffectList(signature Node) Node {
+	n := signature
+	for t.Nodes[n].D == None && t.Kind(t.Nodes[n].C) == FnType {
+		n = t.Nodes[n].C
+	}
+	return t.Nodes[n].D
+}

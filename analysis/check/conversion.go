@@ -100,10 +100,10 @@ func UnionMember(from, union *types.Type) int {
 	if i := union.MemberIndex(from); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(union.Args, func(m *types.Type) bool { return m.Kind == from.Kind && fits(from, m) }); i >= 0 {
+	if i := slices.IndexFunc(union.Args, func(m *types.Type) bool { return m.Kind == from.Kind && assignable(from, m) }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(union.Args, func(m *types.Type) bool { return fits(from, m) })
+	return slices.IndexFunc(union.Args, func(m *types.Type) bool { return assignable(from, m) })
 }
 
 // twins are structs that modules declare apart under one name, with the same fields. Real code passes one for the other.
@@ -119,5 +119,3 @@ func twins(a, b *types.Type) bool {
 			return x.Symbol.Name == y.Symbol.Name && types.Identical(x.Type, y.Type)
 		})
 }
-
-func fits(from, to *types.Type) bool { return ConversionOf(from, to) != NoConversion }

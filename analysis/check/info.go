@@ -32,9 +32,10 @@ type Info struct {
 	// AssignedGlobals has the module's globals that some function assigns or takes the address of.
 	AssignedGlobals map[*types.Symbol]bool
 
-	first syntax.Node // the node that facts[0] is about
-	facts []fact
-	calls []Call
+	first  syntax.Node // the node that facts[0] is about
+	facts  []fact
+	calls  []Call
+	traits []trait // of each of Locals
 }
 
 // Read is a dependency on another module. Its going stale always matters.

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sfnd-dev/sfnd/syntax"
@@ -214,4 +215,13 @@ func (s *Symbol) move(by syntax.Node) {
 			}
 		}
 	}
+}
+
+// Implements reports whether a struct's `implements` list names the interface.
+func (s *Symbol) Implements(wanted *Symbol) bool {
+	tree := s.Tree()
+	return slices.ContainsFunc(tree.List(tree.At(s.Node).D), func(n syntax.Node) bool {
+		r := ResolverFor(s, tree, nil)
+		return r.Resolve(n).Symbol == wanted
+	})
 }

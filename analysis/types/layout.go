@@ -49,8 +49,12 @@ func fieldsOf(owner *Symbol, args []*Type) []Field {
 	return fields
 }
 
-// MaxGenericDepth bounds how deeply generic types and functions instantiate one another.
-const MaxGenericDepth = 64
+// Limits on types.
+const (
+	MaxGenericDepth = 64    // how deeply generic types and functions instantiate one another
+	MaxTypeParts    = 4096  // of a type argument, which can double at each step
+	MaxSize         = 65535 // of a struct or enum, in bytes
+)
 
 // Layout is where a type's parts lie in memory. It follows C's rules on a 64-bit target.
 type Layout struct {

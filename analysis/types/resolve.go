@@ -122,7 +122,12 @@ func (r *Resolver) Signature(n syntax.Node, receiver bool) *Type {
 	if d.Has(syntax.Broken) {
 		result = Invalid
 	}
-	return FunctionOf(params, result, EffectsOf(r.Tree, d.D))
+	return FunctionOf(params, result, EffectsOf(r.Tree, r.Tree.EffectList(n)))
+}
+
+// IsOpaqueName reports whether a name may stand behind `*` with no declaration.
+func IsOpaqueName(name string) bool {
+	return name == "opaque" || name != "" && 'A' <= name[0] && name[0] <= 'Z'
 }
 
 // wrappers mark a type for the move checks, and otherwise are the type itself.
@@ -131,7 +136,7 @@ var wrappers = []string{"Affine", "Linear", "PII", "Secret"}
 func (r *Resolver) named(n syntax.Node, behindPointer bool) (*Type, *Symbol) {
 	d := r.Tree.At(n)
 	name, args := r.Tree.NameText(d.A), r.ResolveAll(d.B)
-	if t, s := r.builtIn(name); t != nil {
+	if t, s := r.BuiltIn(name); t != nil {
 		return r.withArguments(n, t, 0, len(args)), s
 	}
 	s := r.Module.Lookup(name, TypeNames, r.reader())
@@ -144,7 +149,7 @@ func (r *Resolver) named(n syntax.Node, behindPointer bool) (*Type, *Symbol) {
 			if s = far; r.Observer != nil && !behindPointer {
 				r.Observer.Unimported(n, s)
 			}
-		} else if behindPointer && len(args) == 0 && (name == "opaque" || name != "" && 'A' <= name[0] && name[0] <= 'Z') {
+		} else if behindPointer && len(args) == 0 && IsOpaqueName(name) {
 			return &Type{Kind: Opaque, name: strings.Clone(name)}, nil
 		}
 	}
@@ -161,7 +166,8 @@ func (r *Resolver) named(n syntax.Node, behindPointer bool) (*Type, *Symbol) {
 	return r.withArguments(n, t, want, len(args)), s
 }
 
-func (r *Resolver) builtIn(name string) (*Type, *Symbol) {
+// BuiltIn returns the primitive, type parameter or Self of that name, or nil.
+func (r *Resolver) BuiltIn(name string) (*Type, *Symbol) {
 	if t := Primitives[name]; t != nil {
 		return t, nil
 	}
@@ -190,7 +196,7 @@ func (r *Resolver) withArguments(n syntax.Node, t *Type, want, given int) *Type 
 }
 
 // cyclicAlias is the type of an alias that leads to a cycle.
-var cyclicAlias = &Type{name: Invalid.name, broken: true}
+var cyclicAlias = NewInvalid()
 
 // IsCyclicAlias reports whether s is an alias that is defined, at some remove, in terms of itself.
 func (s *Symbol) IsCyclicAlias() bool { return s.Type() == cyclicAlias }
@@ -241,10 +247,26 @@ func (s *Symbol) declaredType(aliases *aliasChain) *Type {
 			return t
 		}
 		return cyclicAlias
+	case s.Kind == ExternFuncSymbol:
+		return forC(r.Signature(d.B, false))
 	case s.IsFunction() || s.Kind == TestSymbol:
 		return r.Signature(d.B, s.Has(HasReceiver))
 	case s.Kind != GlobalSymbol || s.Has(Annotated):
 		return r.Resolve(d.B)
 	}
 	return nil
+}
+
+// forC makes each `fn` type in an extern's signature a bare code pointer, since C has no closures.
+func forC(signature *Type) *Type {
+	asPointer := func(t *Type) *Type {
+		if t.Kind == Function {
+			return PointerTo(t)
+		}
+		return t
+	}
+	for i, param := range signature.Args {
+		signature.Args[i] = asPointer(param)
+	}
+	return FunctionOf(signature.Args, asPointer(signature.Elem), nil)
 }

@@ -125,3 +125,6 @@ func (s *Symbol) ParamText(i int) string {
 	}
 	return text
 }
+
+// List spells types with commas between them.
+func List(list []*Type) string { return string(appendTypes(nil, list, ", ", false)) }

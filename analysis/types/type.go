@@ -43,6 +43,7 @@ type Type struct {
 	generic bool // mentions a Parameter
 	broken  bool // mentions Invalid
 	depth   uint16
+	parts   uint16 // how many types its spelling names; it saturates
 	Elem    *Type
 	Args    []*Type
 	Symbol  *Symbol
@@ -74,7 +75,7 @@ func (t *Type) memos() *derived { return memo(&t.derived, func() *derived { retu
 
 // Primitive types.
 var (
-	Invalid = &Type{name: "?", broken: true}
+	Invalid = NewInvalid()
 	Null    = &Type{Kind: NullKind, name: "null"}
 	Void    = primitive("void", &Type{Kind: VoidKind})
 	Bool    = primitive("boolean", &Type{Kind: BoolKind})
@@ -95,6 +96,9 @@ var (
 	}
 )
 
+// NewInvalid returns a type that acts as Invalid, and can be told from it.
+func NewInvalid() *Type { return &Type{name: "?", broken: true} }
+
 // Primitives holds the built-in types by name. Synonyms are separate objects, so that messages spell them as written.
 var Primitives = map[string]*Type{}
 
@@ -114,6 +118,7 @@ func compose(t *Type) *Type {
 	include := func(part *Type) {
 		t.generic, t.broken = t.generic || part.generic, t.broken || part.broken
 		t.depth = max(t.depth, min(part.depth, 1<<15)+1)
+		t.parts = min(t.parts+part.parts+1, MaxTypeParts+1)
 	}
 	if t.Elem != nil {
 		include(t.Elem)
@@ -211,6 +216,9 @@ func (t *Type) IsBroken() bool { return t.broken }
 
 // Depth is how deeply t's spelling nests.
 func (t *Type) Depth() int { return int(t.depth) }
+
+// Parts is how many types t is made of, up to just past MaxTypeParts.
+func (t *Type) Parts() int { return int(t.parts) }
 
 // Required returns T for `T?`, and any other type unchanged.
 func (t *Type) Required() *Type {

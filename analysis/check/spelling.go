@@ -1,0 +1,125 @@
+package check
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/diagnostics"
+	"github.com/sfnd-dev/sfnd/syntax"
+)
+
+// undefined reports an Ident that names nothing of the kind that it should.
+// suits says whether another symbol would do in its place.
+func (c *Checker) undefined(code diagnostics.Code, n syntax.Node, kind string, suits func(*types.Symbol) bool) {
+	name := c.tree.NameText(n)
+	switch {
+	case name == "" || slices.ContainsFunc(c.skipped, func(line string) bool { return strings.Contains(line, name) }):
+		return // a syntax error explains it
+	case c.module.Imports(name) && c.module.Lookup(name, types.AllNames, c.observer()) == nil:
+		if c.info == &c.root { // the import is reported instead
+			put(&c.missed, name, true)
+			return
+		}
+	}
+	finding := c.report(code, n, "undefined %s `%s`", kind, name)
+	c.suggest(finding, n, c.inScope(code == diagnostics.UnknownType), suits)
+}
+
+// inScope yields the names of types, or else of values.
+func (c *Checker) inScope(ofTypes bool) iter.Seq2[string, *types.Symbol] {
+	return func(yield func(string, *types.Symbol) bool) {
+		if c.visible == nil {
+			c.visible = maps.Collect(c.module.Visible())
+		}
+		for name, s := range c.visible {
+			if s.IsType() == ofTypes && !yield(name, s) {
+				return
+			}
+		}
+		if ofTypes {
+			for name := range types.Primitives {
+				yield(name, nil)
+			}
+			return
+		}
+		for _, hidden := range c.shadowed {
+			s := c.meanings[hidden.name].local
+			yield(s.Name, s)
+		}
+	}
+}
+
+func byName(symbols []*types.Symbol) iter.Seq2[string, *types.Symbol] {
+	return func(yield func(string, *types.Symbol) bool) {
+		for _, s := range symbols {
+			if !yield(s.Name, s) {
+				return
+			}
+		}
+	}
+}
+
+// suggest names the candidate that is spelt most like an Ident. It is also a fix, if it suits and no other is as near.
+func (c *Checker) suggest(finding *diagnostics.Diagnostic, n syntax.Node, candidates iter.Seq2[string, *types.Symbol], suits func(*types.Symbol) bool) {
+	const longestName = 100
+	typed := c.tree.NameText(n)
+	if finding == &c.discarded || c.info != &c.root || len(c.found) > syntax.MaxDiagnostics || len(typed) > longestName {
+		return
+	}
+	reach := min((len(typed)+2)/3, 3)
+	best, bestCost, bestSuits, tied := "", 0, false, false
+	for name, s := range candidates {
+		if name == typed || name == best || max(len(name)-len(typed), len(typed)-len(name)) > reach {
+			continue
+		}
+		cost := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
+		if cost > reach || cost >= len(typed) {
+			continue
+		}
+		fits := s == nil || suits == nil || suits(s)
+		if !fits {
+			cost += reach + 1
+		}
+		if best == "" || cost < bestCost {
+			best, bestCost, bestSuits, tied = name, cost, fits, false
+		} else if cost == bestCost {
+			best, tied = min(best, name), true
+		}
+	}
+	if best == "" {
+		return
+	}
+	finding.Hint = "did you mean `" + best + "`?"
+	if bestSuits && !tied {
+		offer(finding, "Change to `"+best+"`", diagnostics.Edit{Span: c.tree.Span(n), Text: strings.Clone(best)})
+	}
+}
+
+// holding returns the test for a variable or field whose value can be used as want.
+func (c *Checker) holding(want *types.Type) func(*types.Symbol) bool {
+	return func(s *types.Symbol) bool {
+		if s.Kind == types.NamespaceSymbol || s.IsFunction() {
+			return want != nil && want.Kind == types.Function && assignable(s.Type(), want)
+		}
+		return want == nil || assignable(c.typeOf(s), want)
+	}
+}
+
+// taking returns the test for a function that can be called with so many arguments, after any receiver.
+func taking(arguments int) func(*types.Symbol) bool {
+	return func(s *types.Symbol) bool {
+		if !s.IsFunction() {
+			return s.IsLocal() && s.Type().Kind == types.Function && len(s.Type().Args) == arguments
+		}
+		given := arguments
+		if s.Has(types.HasReceiver) {
+			given++
+		}
+		return s.RequiredParams() <= given && given <= len(s.Params())
+	}
+}
