@@ -32,6 +32,9 @@ func ownershipOf(tree *syntax.Tree, annotation syntax.Node) trait {
 		case "Affine", "OwnedBuf":
 			return owned
 		case "Linear":
+			if d.B == syntax.None { // a struct of the program's own
+				return 0
+			}
 			return owned | linear
 		}
 	}
