@@ -103,7 +103,7 @@ func (b *Builder) lowerRuntime(ctx context.Context, snapshot *incremental.Snapsh
 	if err != nil {
 		return err
 	}
-	if faulty := withErrors(files); faulty != nil {
+	if faulty := withErrors(files); len(faulty) > 0 {
 		return &incremental.InternalError{Path: faulty[0].Path, Cause: "the runtime does not compile: " + faulty[0].Diagnostics()[0].Message}
 	}
 	if b.options.Optimize > 0 {
