@@ -6,10 +6,11 @@ import (
 )
 
 // Extern returns a module that only declares an extern function, so that editors can show its LLVM `declare`.
-func Extern(extern *types.Symbol) (module *native.Module, err error) {
+func Extern(extern *types.Symbol) (module *native.Module, symbol native.Symbol, err error) {
 	defer reportGap(&err)
 	l := Lowerer{types: map[*types.Type]native.Type{}, file: extern.Module.Path}
 	l.b.Reset(l.file)
-	l.b.DeclareFunction(l.describe(types.Func{Symbol: extern}))
-	return l.b.Finish()
+	symbol = l.b.DeclareFunction(l.describe(types.Func{Symbol: extern}))
+	module, err = l.b.Finish()
+	return module, symbol, err
 }

@@ -22,7 +22,9 @@ func (v *view) hover(at place, _ *positionParams) (*protocol.Hover, error) {
 		hover.Add("", plan.Summary(at.offset)...)
 	case query.IsExtern(s):
 		hover.Add("c", query.CPrototype(s))
-		hover.Add("llvm", v.llvmDeclaration(s))
+		if s.IsFunction() && !s.Type().IsBroken() {
+			hover.Add("llvm", v.llvmDeclaration(s))
+		}
 	case s.Module != at.Module && s.Module.Role == types.EmbeddedRuntime:
 		// A builtin's effects are its definition, and have no reason in its body.
 	case s.IsFunction() && len(s.Type().Effects) > 0:

@@ -72,16 +72,11 @@ func (v *view) llvmOptions() llvm.Options {
 	return llvm.Options{Target: v.engineOptions(v.state).Target}
 }
 
-// llvmDeclaration returns the line that declares an extern in the IR, or "" if its types have no C form.
+// llvmDeclaration returns the line that declares an extern function in the IR, or "" if its types have no C form.
 func (v *view) llvmDeclaration(extern *types.Symbol) string {
-	module, err := lowering.Extern(extern)
+	module, symbol, err := lowering.Extern(extern)
 	if err != nil {
 		return ""
 	}
-	for line := range strings.Lines(string(new(llvm.Emitter).Append(nil, module, v.llvmOptions()))) {
-		if strings.HasPrefix(line, "declare ") && strings.Contains(line, "@"+extern.Name+"(") || strings.HasPrefix(line, "@"+extern.Name+" ") {
-			return strings.TrimSpace(line)
-		}
-	}
-	return ""
+	return new(llvm.Emitter).Declaration(module, symbol, v.llvmOptions())
 }

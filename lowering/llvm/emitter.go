@@ -86,6 +86,14 @@ func (e *Emitter) Listing(m *native.Module, only *native.Function, options Optio
 	return text, native.MapLines(text, e.marks)
 }
 
+// Declaration returns the line by which a module that uses a symbol of m declares it.
+func (e *Emitter) Declaration(m *native.Module, symbol native.Symbol, options Options) string {
+	e.begin(nil, m, options, false)
+	defer e.end()
+	e.writeSymbol(e.symbolName(symbol), uint32(symbol))
+	return strings.TrimSpace(string(e.data))
+}
+
 func (e *Emitter) begin(out []byte, m *native.Module, options Options, listing bool) {
 	if e.written == nil {
 		e.written, e.literals, e.inlinable = map[string]bool{}, map[string]int{}, map[string]inlinable{}
