@@ -80,7 +80,7 @@ func (v *view) importable(src source) []*types.Module {
 	}
 	visible := v.snapshot.Workspace().Visible(src.Path)
 	for _, name := range slices.Sorted(maps.Keys(visible)) {
-		if capsule := visible[name]; capsule.Kind == workspace.Library && capsule != src.Capsule {
+		if capsule := visible[name]; capsule.Kind != workspace.Binary && capsule != src.Capsule {
 			files = append(files, v.snapshot.File(capsule.Entry))
 		}
 	}
@@ -103,9 +103,6 @@ func (v *view) importSteps(from, folder string) (steps []string) {
 		steps = []string{"./", "../"}
 	}
 	for name, capsule := range v.snapshot.Workspace().Visible(from) {
-		if capsule.Kind == workspace.Runtime {
-			continue
-		}
 		if rest, ok := strings.CutPrefix(name, folder); ok {
 			steps = append(steps, rest)
 		} else if rest, ok := strings.CutPrefix(folder, name+"/"); ok {

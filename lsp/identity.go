@@ -126,7 +126,7 @@ func (e *embeddedFiles) uriOf(path string) uri.URI {
 	}
 	file := filepath.Join(e.folder(), name)
 	if copied, _ := os.ReadFile(file); !slices.Equal(copied, text) {
-		if atomicfile.Write(file, text) != nil || os.Chmod(file, 0o444) != nil {
+		if os.MkdirAll(filepath.Dir(file), 0o777) != nil || atomicfile.Write(file, text) != nil || os.Chmod(file, 0o444) != nil {
 			return uri.URI(path)
 		}
 	}

@@ -163,11 +163,15 @@ func (c *completer) words(kind Kind, words ...string) {
 func (c *completer) expressions() {
 	c.general = true
 	c.names(func(*types.Symbol) bool { return true })
-	switch c.token(c.last()).Kind {
+	switch last := c.token(c.last()); last.Kind {
 	case syntax.Semicolon, syntax.LBrace, syntax.RBrace, syntax.FatArrow:
 		c.words(Keyword, statementWords...)
-	case syntax.Word, syntax.RParen, syntax.RBracket:
+	case syntax.Word, syntax.RParen, syntax.RBracket, syntax.IntToken, syntax.FloatToken, syntax.StringToken:
 		c.words(Keyword, "as", "is", "in", "if")
+		// The statement above may only lack its `;`.
+		if !onOneLine(c.in.Tree.Source[last.End:c.replace.Start]) {
+			c.words(Keyword, statementWords...)
+		}
 	}
 	c.words(Keyword, operandWords...)
 }

@@ -17,10 +17,8 @@ func (c *completer) effects() {
 	for i := c.last(); c.token(i).Kind == syntax.Dot && c.token(i-1).Kind == syntax.Word; i -= 2 {
 		c.replace.Start = c.tokens[i-1].Start
 	}
-	for listed := range strings.SplitSeq(c.in.Tree.Source[c.tokens[c.opener()].End:c.replace.Start], ",") {
-		c.offered[strings.TrimSpace(listed)] = true
-	}
-	c.words(Effect, slices.Concat(types.EffectRoots, refinements, []string{types.Pure})...)
+	listed := types.Effects(strings.Fields(strings.ReplaceAll(c.in.Tree.Source[c.tokens[c.opener()].End:c.replace.Start], ",", " ")))
+	c.words(Effect, listed.Missing(slices.Concat(types.EffectRoots, refinements, []string{types.Pure}))...)
 }
 
 func (c *completer) decorators() {

@@ -210,6 +210,9 @@ func (r *renaming) checkScopes(m *types.Module, mentions []Mention) error {
 }
 
 func (r *renaming) collision(other *types.Symbol) error {
+	if other.Module.Role == types.EmbeddedRuntime {
+		return fmt.Errorf("the new name would collide with the built-in `%s`", other.Name)
+	}
 	line := 1 + syntax.AppendLines(nil, SourceOf(other.Module)).Line(other.NameSpan().Start)
 	return fmt.Errorf("the new name would collide with `%s`, declared at %s:%d", other.Name, fileName(other.Module), line)
 }
