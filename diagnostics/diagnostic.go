@@ -28,7 +28,7 @@ func (c Code) Severity() Severity {
 	switch {
 	case c == BareAssert: // Ordinary test suites draw thousands.
 		return Hint
-	case c[0] == 'W':
+	case c[0] == 'W' || c == ImplicitReexport: // Sailfin refuses such an export, but its meaning is plain.
 		return Warning
 	}
 	return Error

@@ -20,7 +20,7 @@ func NewPolicy(allow, deny []string, denyWarnings bool) (Policy, error) {
 		if err != nil {
 			return Policy{}, err
 		}
-		if entry.Code.Severity() == Error {
+		if entry.Code.Severity() == Error && entry.Code != ImportedNameNotFound { // a warning where the name is unused
 			return Policy{}, fmt.Errorf("%s is an error, and only warnings can be allowed", entry.Code)
 		}
 		policy.Allow = append(policy.Allow, entry.Code)

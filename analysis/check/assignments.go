@@ -10,7 +10,7 @@ func (c *Checker) assignment(n syntax.Node, d *syntax.Data) {
 	var value *types.Type
 	if s := c.openArray(d.A); s != nil && d.Op == syntax.Equals {
 		value = c.valueOf(d.B, nil)
-		c.settleArray(s, kindIn(value, types.Array))
+		c.settle(s, value)
 	}
 	t, target := c.expr(d.A, nil), c.tree.Unparen(d.A)
 	if !t.IsBroken() && !c.isPlace(target) {
@@ -84,25 +84,5 @@ func (c *Checker) noteChange(s *types.Symbol, how types.SymbolFlags) {
 		s.Flags |= how
 	} else if s.Kind == types.GlobalSymbol && c.info == &c.root {
 		put(&c.root.AssignedGlobals, s, true)
-	}
-}
-
-// openArray returns the variable that n names, if that began as a bare `[]` whose element type is still to be seen.
-func (c *Checker) openArray(n syntax.Node) *types.Symbol {
-	if c.open == nil || c.tree.Kind(n) != syntax.Ident || c.open[c.local(n)] == nil {
-		return nil
-	}
-	return c.local(n)
-}
-
-// settleArray gives an open array its type. Without one it stays an array of `any`.
-func (c *Checker) settleArray(s *types.Symbol, t *types.Type) {
-	uses := c.open[s]
-	if delete(c.open, s); uses == nil || t == nil || isOpen(t) {
-		return
-	}
-	s.Declare(c.tree, t)
-	for _, n := range uses {
-		c.info.fact(n).typ = t
 	}
 }

@@ -133,7 +133,7 @@ func (c *Checker) ident(n syntax.Node, want *types.Type) *types.Type {
 		c.capture(n, s)
 	}
 	if c.open != nil {
-		c.settleArray(s, kindIn(want, types.Array))
+		c.settle(s, want)
 	}
 	about.constant = c.info.traits[s.Index]&counter != 0
 	return s.Type()

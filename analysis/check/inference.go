@@ -9,11 +9,14 @@ import (
 )
 
 // unknown stands, in a wanted type, for a type argument that is still to be inferred. No expression has it.
-var unknown = &types.Type{Kind: types.AnyKind}
+var unknown = types.NewAny()
 
-// isOpen reports whether t mentions unknown.
-func isOpen(t *types.Type) bool {
-	return t == unknown || t.Elem != nil && isOpen(t.Elem) || slices.ContainsFunc(t.Args, isOpen)
+func isOpen(t *types.Type) bool { return mentions(t, unknown) }
+
+// mentions reports whether t is, or is made from, the very object part.
+func mentions(t, part *types.Type) bool {
+	return t == part || t.Elem != nil && mentions(t.Elem, part) ||
+		slices.ContainsFunc(t.Args, func(arg *types.Type) bool { return mentions(arg, part) })
 }
 
 // inferFromWanted fills in the type arguments that make pattern the type that is wanted.
@@ -55,10 +58,8 @@ func (c *Checker) inferArguments(values []syntax.Node, patterns []*types.Type, r
 				}
 			}
 			t := c.valueOf(value, types.Substitute(patterns[i], guesses))
-			if t.IsBroken() {
-				c.info.fact(value).typ = t
-			}
-			if d := c.tree.At(value); d.Kind != syntax.ArrayLit || d.A != syntax.None || t.Elem != types.Any {
+			c.info.fact(value).typ = t // a void value has become a mistake
+			if t.Elem != undecided || c.tree.Kind(value) != syntax.ArrayLit {
 				types.Infer(patterns[i], t, args)
 			}
 		}

@@ -22,7 +22,7 @@ func (c *Checker) arrayLiteral(elements []syntax.Node, want *types.Type) *types.
 		hint = types.Invalid
 	}
 	if len(elements) == 0 {
-		return types.ArrayOf(types.Any)
+		return types.ArrayOf(undecided)
 	}
 	// The elements meet in one type. widest is the element that has it.
 	widest, t := elements[0], c.valueOf(elements[0], hint)
@@ -182,7 +182,7 @@ func (c *Checker) inferLiteral(n syntax.Node, generic *types.Type, s *types.Symb
 	}
 	args := make([]*types.Type, len(generic.Args))
 	c.inferArguments(values, patterns, generic, want, args)
-	if !c.settleArguments(n, generic.Symbol, args, types.Any) {
+	if !c.settleArguments(n, generic.Symbol, args, undecided) {
 		return types.Invalid
 	}
 	return types.Instantiate(generic.Symbol, args)

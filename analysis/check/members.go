@@ -106,7 +106,7 @@ func (c *Checker) variantValue(n syntax.Node, variant *types.Symbol, q qualifier
 	if q.known == nil && len(t.Args) > 0 {
 		args := make([]*types.Type, len(t.Args))
 		c.inferArguments(nil, nil, t, want, args)
-		if t = types.Invalid; c.settleArguments(n, variant.Owner, args, types.Any) {
+		if t = types.Invalid; c.settleArguments(n, variant.Owner, args, undecided) {
 			t = types.Instantiate(variant.Owner, args)
 		}
 	}

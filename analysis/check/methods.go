@@ -184,7 +184,7 @@ func (c *Checker) firstPush(n syntax.Node, s *types.Symbol, array, item syntax.N
 		c.relateTo(finding, s, declaredHere)
 	}
 	if t.Kind != types.NullKind {
-		c.settleArray(s, types.ArrayOf(t))
+		c.settle(s, types.ArrayOf(t))
 	}
 	c.expr(array, nil)
 	return c.push(n, array, item, t)

@@ -106,11 +106,11 @@ func (c *Checker) neverReturns(n syntax.Node) bool {
 func (c *Checker) let(n syntax.Node, d *syntax.Data) {
 	t := c.initialValue(d)
 	s := c.declareLocal(types.LocalSymbol, n, d.A, t)
-	switch value := c.tree.At(d.C); {
+	switch {
 	case d.C == syntax.None:
 		c.give(s, mayAssign)
-	case d.B == syntax.None && value.Kind == syntax.ArrayLit && value.A == syntax.None:
-		put(&c.open, s, []syntax.Node{d.A, d.C})
+	case d.B == syntax.None && (t.Kind == types.Array || t.Kind == types.Enum):
+		c.noteOpen(s, d)
 	default:
 		c.noteValue(s, d.C)
 	}

@@ -94,7 +94,11 @@ func (f Func) LinkName() string {
 
 // InterfaceMethod returns the signature that self needs in order to provide a method of the interface t.
 func (t *Type) InterfaceMethod(method *Symbol, self *Type) *Type {
-	return Substitute(method.Type(), append(slices.Clip(t.Args), self))
+	signature := Substitute(method.Type(), append(slices.Clip(t.Args), self))
+	if method.Has(HasReceiver) && signature.Args[0] != self { // it is annotated with the interface's own name
+		return FunctionOf(append([]*Type{self}, signature.Args[1:]...), signature.Elem, signature.Effects)
+	}
+	return signature
 }
 
 // Implementation returns the method of the struct t that provides an interface's method; its Symbol is nil if none has the name.

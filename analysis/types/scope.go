@@ -104,3 +104,11 @@ func (m *Module) Imports(name string) bool {
 	_, found := m.names().imported[name]
 	return found
 }
+
+// ImportPath returns the path of the import of m that binds name, or "".
+func (m *Module) ImportPath(name string) string {
+	if link, found := m.names().imported[name]; found && link.target >= 0 {
+		return m.summary.Imports[link.target].Path
+	}
+	return ""
+}

@@ -99,6 +99,9 @@ var (
 // NewInvalid returns a type that acts as Invalid, and can be told from it.
 func NewInvalid() *Type { return &Type{name: "?", broken: true} }
 
+// NewAny returns a type that acts as Any, and can be told from it.
+func NewAny() *Type { return &Type{Kind: AnyKind, name: "any"} }
+
 // Primitives holds the built-in types by name. Synonyms are separate objects, so that messages spell them as written.
 var Primitives = map[string]*Type{}
 
