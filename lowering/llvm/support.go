@@ -76,6 +76,7 @@ var (
 	byteString      = routineNamed("@.byte_string")
 	byteAt          = routineNamed("@.byte_at")
 	copyText        = routineNamed("@.copy_text")
+	roundToBF16     = routineNamed("@__truncdfbf2")
 	stringsEqual    = routineNamed("@.strings_equal")
 )
 
@@ -111,6 +112,7 @@ func (e *Emitter) defineRuntimeData() {
 		e.printData(supportRoutines[r].name+" = dso_local "+pattern+"\n", operands...)
 	}
 	define(freeLists, "thread_local(localexec) global [128 x ptr] zeroinitializer")
+	e.support(roundToBF16)
 	define(threadsFlag, "global i8 0")
 	// Its relocation puts it in the same section as the descriptors.
 	define(descriptorBase, "constant [2 x ptr] [ptr null, ptr $], align 32", text(supportRoutines[descriptorBase].name))

@@ -425,3 +425,31 @@ equal:
 differ:
   ret i1 false
 }
+
+; LLVM calls these two to round to bf16, and libgcc has them only from version 13. A half lies in the same register.
+define weak half @__truncsfbf2(float %x) nounwind #0 {
+  %bits = bitcast float %x to i32
+  %kept = lshr i32 %bits, 16
+  %odd = and i32 %kept, 1
+  %bias = add i32 %odd, 32767
+  %raised = add i32 %bits, %bias
+  %rounded = lshr i32 %raised, 16
+  %nan = fcmp uno float %x, 0.0
+  %wide = select i1 %nan, i32 32704, i32 %rounded
+  %narrow = trunc i32 %wide to i16
+  %result = bitcast i16 %narrow to half
+  ret half %result
+}
+
+; The bits that a float cannot hold become one sticky bit, so that rounding twice does no harm.
+define weak half @__truncdfbf2(double %x) nounwind #0 {
+  %bits = bitcast double %x to i64
+  %low = and i64 %bits, 68719476735
+  %sticky = add i64 %low, 68719476735
+  %both = or i64 %bits, %sticky
+  %high = and i64 %both, -68719476736
+  %short = bitcast i64 %high to double
+  %single = fptrunc double %short to float
+  %result = call half @__truncsfbf2(float %single)
+  ret half %result
+}
