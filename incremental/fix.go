@@ -27,8 +27,9 @@ func (e *Engine) Fix(ctx context.Context, policy diagnostics.Policy) ([]Fixed, e
 	for range maxFixRounds {
 		snapshot := e.Snapshot()
 		delta, err := snapshot.Refresh(ctx, Pass{})
+		fixer := snapshot.ImportFixer()
 		for _, f := range delta.Redone {
-			text, count := diagnostics.ApplyFixes(f.Text, policy.Apply(f.Diagnostics()))
+			text, count := diagnostics.ApplyFixes(f.Text, policy.Apply(fixer.Findings(f)))
 			if count == 0 || seen[[2]string{f.Path, text}] || workspace.IsEmbedded(f.Path) {
 				continue
 			}

@@ -32,7 +32,7 @@ func (v *view) codeActions(src source, params *protocol.CodeActionParams) (any, 
 			actions = append(actions, protocol.CodeAction{Title: title, Kind: &kind, Edit: v.workspaceEdit(query.FileEdits{Module: src.Module, Edits: edits})})
 		}
 	}
-	findings := v.state.settings.policy.Apply(src.Diagnostics())
+	findings := v.state.settings.policy.Apply(v.snapshot.ImportFixer().Findings(src.File))
 	if wants(protocol.CodeActionKindQuickFix) {
 		actions = v.quickFixes(src, findings, params.Range)
 	}
@@ -73,18 +73,12 @@ func (v *view) quickFixes(src source, findings []diagnostics.Diagnostic, asked p
 		if at := src.rangeOf(finding.Span); at.End.Line < asked.Start.Line || at.Start.Line > asked.End.Line {
 			continue
 		}
-		fixes := slices.Clip(finding.Fixes)
-		for _, fix := range query.ImportFixes(src.Module, finding, v.surroundings(src)) {
-			if !slices.ContainsFunc(fixes, func(known diagnostics.Fix) bool { return slices.Equal(known.Edits, fix.Edits) }) {
-				fixes = append(fixes, fix)
-			}
-		}
-		for _, fix := range fixes {
+		for _, fix := range finding.Fixes {
 			action := protocol.CodeAction{
 				Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{v.diagnostic(src.fileView, finding)},
 				Edit: v.workspaceEdit(query.FileEdits{Module: src.Module, Edits: fix.Edits}),
 			}
-			if len(fixes) == 1 && v.client.TextDocument.CodeAction.IsPreferred {
+			if len(finding.Fixes) == 1 && v.client.TextDocument.CodeAction.IsPreferred {
 				action.IsPreferred = new(true)
 			}
 			actions = append(actions, action)

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -60,38 +59,10 @@ func callSnippet(suggestion query.Completion) string {
 
 func (v *view) surroundings(src source) query.Surroundings {
 	return query.Surroundings{
-		Modules:    func() []*types.Module { return v.importable(src) },
+		Modules:    func() []*types.Module { return v.snapshot.Importable(src.File) },
 		ImportPath: func(m *types.Module) string { return v.snapshot.Workspace().ImportPath(src.Path, m.Path) },
 		Paths:      func(folder string) []string { return v.importSteps(src.Path, folder) },
 	}
-}
-
-// importable lists the modules that a file could reasonably import: its own capsule's, less the tests
-// unless it is one, the entries of the capsules that it can see, and what it imports already.
-func (v *view) importable(src source) []*types.Module {
-	if !filepath.IsAbs(src.Path) {
-		return nil
-	}
-	files := src.Imports()
-	for _, f := range v.snapshot.Inputs() {
-		if f.Capsule == src.Capsule && filepath.IsAbs(f.Path) && !strings.HasSuffix(f.Path, "_test"+workspace.Extension) {
-			files = append(files, f)
-		}
-	}
-	visible := v.snapshot.Workspace().Visible(src.Path)
-	for _, name := range slices.Sorted(maps.Keys(visible)) {
-		if capsule := visible[name]; capsule.Kind != workspace.Binary && capsule != src.Capsule {
-			files = append(files, v.snapshot.File(capsule.Entry))
-		}
-	}
-	seen := map[*types.Module]bool{}
-	var modules []*types.Module
-	for _, f := range files {
-		if f != nil && !seen[f.Module] {
-			seen[f.Module], modules = true, append(modules, f.Module)
-		}
-	}
-	return modules
 }
 
 // importSteps lists what can follow folder, which is empty or ends in a slash, in an import path.

@@ -78,20 +78,59 @@ func afterHeader(source string) uint32 {
 	return start
 }
 
-// ImportFixes offers to import an unknown name from each module that declares it.
-func ImportFixes(m *types.Module, finding diagnostics.Diagnostic, around Surroundings) (fixes []diagnostics.Fix) {
-	if finding.Code != diagnostics.UndefinedValue && finding.Code != diagnostics.UndefinedFunction && finding.Code != diagnostics.UnknownType {
+// Offers has, by name, the declarations that some modules offer to importers.
+type Offers map[string][]*types.Symbol
+
+// OffersOf indexes modules.
+func OffersOf(modules []*types.Module) Offers {
+	offers := Offers{}
+	for s := range importable(modules, nil) {
+		offers[s.Name] = append(offers[s.Name], s)
+	}
+	return offers
+}
+
+// MayNeedImport reports whether a finding is about a name that an import could supply.
+func MayNeedImport(finding diagnostics.Diagnostic) bool {
+	switch finding.Code {
+	case diagnostics.UndefinedValue, diagnostics.UndefinedFunction, diagnostics.UnknownType, diagnostics.UnimportedType:
+		return true
+	}
+	return false
+}
+
+// ImportFixes offers to import the name that a finding is about from each module that declares it.
+// The first of offers that has the name hides the rest.
+func ImportFixes(m *types.Module, finding diagnostics.Diagnostic, pathOf func(*types.Module) string, offers ...Offers) (fixes []diagnostics.Fix) {
+	if !MayNeedImport(finding) {
 		return nil
 	}
 	outline := m.Summary().Outline
 	word := wordAt(outline.Source, finding.Span.Start)
-	for s := range importable(around.Modules(), m) {
-		if s.Name == outline.Source[word.Start:word.End] && (s.IsType() || finding.Code != diagnostics.UnknownType) {
-			path := around.ImportPath(s.Module)
-			fixes = append(fixes, diagnostics.Fix{
-				Title: "Import `" + s.Name + "` from " + strconv.Quote(path),
-				Edits: []diagnostics.Edit{AddImport(outline, s.Name, path)},
-			})
+	suits := func(s *types.Symbol) bool {
+		switch finding.Code {
+		case diagnostics.UndefinedFunction:
+			return !s.IsType()
+		case diagnostics.UnknownType:
+			return s.IsType()
+		}
+		return true
+	}
+	offer := func(name, path string) {
+		fixes = append(fixes, diagnostics.Fix{Title: "Import `" + name + "` from " + strconv.Quote(path), Edits: []diagnostics.Edit{AddImport(outline, name, path)}})
+	}
+	name := outline.Source[word.Start:word.End]
+	if finding.Code == diagnostics.UnimportedType { // The checker has found the very type.
+		if s := m.InClosure(name, types.TypeNames, types.Untracked); s != nil {
+			offer(name, pathOf(s.Module))
+		}
+		return fixes
+	}
+	for i := 0; i < len(offers) && fixes == nil; i++ {
+		for _, s := range offers[i][name] {
+			if s.Module != m && suits(s) {
+				offer(name, pathOf(s.Module))
+			}
 		}
 	}
 	return fixes

@@ -54,11 +54,12 @@ func (f *findingFlags) prepare() (err error) {
 // report gathers the findings of some files, named after the paths that the user gave.
 func (f *findingFlags) report(snapshot *incremental.Snapshot, files []*incremental.File, given []string, start time.Time) *render.Report {
 	report := &render.Report{Duration: time.Since(start), Name: namer(snapshot, given), Source: snapshot.Text}
+	fixer := snapshot.ImportFixer()
 	for _, file := range files {
 		if file.IsSource() {
 			report.Checked++
 		}
-		if findings := f.policy.Apply(file.Diagnostics()); len(findings) > 0 {
+		if findings := f.policy.Apply(fixer.Findings(file)); len(findings) > 0 {
 			report.Files = append(report.Files, render.File{Path: file.Path, Diagnostics: findings})
 		}
 	}
