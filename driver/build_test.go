@@ -144,6 +144,18 @@ func TestWorkspaceInitialisesDependenciesFirst(t *testing.T) {
 	expect(t, testenv.Capture(t, testenv.Command(t, folder+"/build/bin/app")), 0, output)
 }
 
+func TestLooseFileImportsFromTheCurrentProject(t *testing.T) {
+	t.Parallel()
+	folder := project(t, files{
+		"shop/workspace.toml":    "[workspace]\nmembers = [\"base\"]\n",
+		"shop/base/capsule.toml": manifest("demo/base", "library", ""),
+		"shop/base/src/mod.sfn":  "fn answer() -> int { return 42; }",
+		"scratch/probe.sfn":      "import { answer } from \"demo/base\";\nfn main() -> int { return answer(); }",
+	})
+	expect(t, testenv.RunSfnd(t, folder+"/shop", "run", "../scratch/probe.sfn"), 42)
+	expect(t, testenv.RunSfnd(t, folder+"/scratch", "run", "probe.sfn"), 1, "demo/base", "--capsule-path")
+}
+
 func TestLockChoosesTheCachedVersion(t *testing.T) {
 	t.Parallel()
 	sources := files{

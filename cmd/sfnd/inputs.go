@@ -30,7 +30,7 @@ var completeSources = cobra.FixedCompletions([]string{"sfn"}, cobra.ShellCompDir
 
 // options describes the input to the engine, and refuses paths and globs that cannot be meant.
 func (f *inputFlags) options(g *globalFlags, paths []string) (incremental.Options, error) {
-	options := incremental.Options{Paths: paths, Runtime: f.runtime, Exclude: f.exclude, CapsulePaths: g.capsulePaths, Target: g.target}
+	options := incremental.Options{Paths: paths, Runtime: f.runtime, Exclude: f.exclude, CapsulePaths: g.capsulePaths, Current: ".", Target: g.target}
 	if len(paths) == 0 && !f.runtime {
 		options.Folders = []string{"."}
 	}

@@ -96,6 +96,9 @@ func (w *Workspace) scope(at *place) *scope {
 		s = w.homeScope()
 	}
 	w.widen(s, at)
+	if s.capsules == nil && s.projects == nil && w.config.Current != "" {
+		w.widen(s, w.place(Canonical(w.config.Current)))
+	}
 	at.scope = s
 	return s
 }

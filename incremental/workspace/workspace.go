@@ -29,6 +29,8 @@ type Config struct {
 	Exclude []string
 	// CapsulePaths are searched for capsules after the project's own.
 	CapsulePaths []string
+	// Current, if set, is the folder whose project serves files that lie in none.
+	Current string
 	// Target is a triple, or "" for this machine. It decides which of a runtime's files see each other.
 	Target string
 	// Linked makes every file use the embedded runtime, as a built program does,
