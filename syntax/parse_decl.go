@@ -13,6 +13,7 @@ func (p *parser) declarations() {
 	for afterFailure := false; p.Kind != EOF; {
 		start, reported := p.Start, len(p.t.Diagnostics)
 		p.tooDeep = false
+		p.reserveNodes()
 		decl := p.declaration()
 		// A run of stray text is one mistake.
 		if decl == None && afterFailure {
@@ -23,6 +24,14 @@ func (p *parser) declarations() {
 		}
 		afterFailure = p.failed
 		p.recoverFrom(start, Semicolon)
+	}
+}
+
+// reserveNodes makes room for the rest of a large file at the density so far. Growing by append would copy it five times over.
+func (p *parser) reserveNodes() {
+	const sample, margin = 64 << 10, 4096
+	if t, read := p.t, int(p.Start); read > sample && cap(t.Nodes)-len(t.Nodes) < margin {
+		t.Nodes = slices.Grow(t.Nodes, len(t.Nodes)*(len(p.src)-read)/read*9/8)
 	}
 }
 
@@ -193,11 +202,12 @@ func (p *parser) body(declStart uint32, keyword diagnostics.Span, keep bool) Nod
 	if closer := p.previous; p.failed || p.Kind != EOF {
 		// A syntax error further in is the better account of why the braces do not pair.
 		explained := p.errors > errors+1 || p.errors > errors && !p.failed
-		if p.failed {
+		switch {
+		case p.tooDeep: // the refusal is the whole account
+		case p.failed:
 			p.t.Diagnostics, p.failed = p.t.Diagnostics[:max(len(p.t.Diagnostics)-1, reported)], false
-			explained = explained || p.tooDeep
 			p.reportUnless(explained, diagnostics.UnclosedBody, keyword, "this function's body has no closing `}`")
-		} else {
+		default:
 			p.reportUnless(explained, diagnostics.BadStatement, diagnostics.Span{Start: closer - 1, End: closer},
 				"this `}` closes the function early, or a `{` is missing above it")
 		}
