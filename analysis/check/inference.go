@@ -49,7 +49,7 @@ func (c *Checker) inferArguments(values []syntax.Node, patterns []*types.Type, r
 			if c.turnOf(value) != turn {
 				continue
 			}
-			if copy(guesses, args); turn > ownType {
+			if copy(guesses, args); turn > ownType && !becomesText(result, want) {
 				inferFromWanted(result, want, guesses)
 			}
 			for k := range guesses {
@@ -72,6 +72,11 @@ func (c *Checker) inferArguments(values []syntax.Node, patterns []*types.Type, r
 			c.expr(value, types.Substitute(patterns[i], args))
 		}
 	}
+}
+
+// becomesText reports whether a bare T is wanted as a string, which says nothing about T where any value converts.
+func becomesText(result, want *types.Type) bool {
+	return result.Kind == types.Parameter && want != nil && want.Kind == types.StringKind
 }
 
 // The order in which values are checked: those that depend on their context come later.
