@@ -7,4 +7,5 @@ const (
 	InternalError     Code = "E2103"
 	BrokenDependency  Code = "E2104"
 	ListedFileMissing Code = "W2101"
+	RepeatedMember    Code = "W2102"
 )

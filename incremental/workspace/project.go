@@ -99,8 +99,8 @@ func (w *Workspace) readProject(at *place) *Project {
 		if first := p.named[member.Name]; first == nil {
 			p.named[member.Name] = member
 		} else if member.Name != "" {
-			member.Manifest.Report(diagnostics.BadManifest, member.Manifest.value("capsule", "name").Span,
-				"the workspace member `%s` is also named `%s`", relative(p.Dir, first.Dir), member.Name)
+			member.Manifest.Report(diagnostics.RepeatedMember, member.Manifest.value("capsule", "name").Span,
+				"the workspace member `%s` is also named `%s`, and imports lead there", relative(p.Dir, first.Dir), member.Name)
 		}
 	}
 	p.checkCapabilities()
