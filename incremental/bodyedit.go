@@ -21,6 +21,10 @@ func (e *Engine) checkEditedBody(f *File, a *arena) bool {
 	}
 	var kept []diagnostics.Diagnostic
 	for _, finding := range before.diagnostics {
+		// How bad an import of a missing name is depends on whether any body uses it.
+		if finding.Code == diagnostics.ImportedNameNotFound {
+			return false
+		}
 		if edit.Before.Start <= finding.Span.Start && finding.Span.End <= edit.Before.End {
 			continue
 		}

@@ -117,6 +117,7 @@ type queue struct {
 	mu      sync.Mutex
 	changes changes
 	pending atomic.Bool
+	typed   atomic.Bool // a buffer is among the pending changes
 	signal  chan struct{}
 }
 
@@ -127,6 +128,7 @@ func (q *queue) add(change func(*changes)) {
 		q.changes = changes{buffers: map[string]*string{}, touched: map[string]bool{}}
 	}
 	change(&q.changes)
+	q.typed.Store(len(q.changes.buffers) > 0)
 	select {
 	case q.signal <- struct{}{}:
 	default:
@@ -139,5 +141,6 @@ func (q *queue) take() changes {
 	taken := q.changes
 	q.changes = changes{}
 	q.pending.Store(false)
+	q.typed.Store(false)
 	return taken
 }

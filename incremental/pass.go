@@ -102,6 +102,9 @@ type run struct {
 	ctx context.Context
 }
 
+// plainRun is a run that nothing stops.
+func (e *Engine) plainRun() *run { return &run{e: e, ctx: context.Background()} }
+
 // each calls do on every file, until the run is to stop or a call fails.
 func (r *run) each(files []*File, do func(*worker, *File) error) error {
 	var once sync.Once
@@ -164,7 +167,10 @@ func (r *run) pipeline(w *worker, f *File) error {
 		return nil
 	}
 	defer w.rewind()
-	unit := r.e.unit(f, &w.arena, w.stats)
+	unit := r.unit(f, &w.arena)
+	if unit == nil {
+		return ErrSuperseded
+	}
 	if r.Visit != nil {
 		if err := r.Visit(unit); err != nil {
 			return err

@@ -1,7 +1,6 @@
 package incremental
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,7 +23,7 @@ func (s *Snapshot) File(path string) *File {
 	if workspace.IsManifest(path) || !s.e.workspace.Exists(path) && !s.isBuffer(path) {
 		return nil
 	}
-	files, _ := s.e.load([]string{path}, s.plainRun())
+	files, _ := s.e.load([]string{path}, s.e.plainRun())
 	return files[0]
 }
 
@@ -35,11 +34,8 @@ func (s *Snapshot) isBuffer(path string) bool {
 
 func notFound(path string) error { return fmt.Errorf("%s: %w", path, fs.ErrNotExist) }
 
-// plainRun is a run that nothing stops.
-func (s *Snapshot) plainRun() *run { return &run{e: s.e, ctx: context.Background()} }
-
 func (s *Snapshot) inputSet() *inputSet {
-	set, _ := s.e.inputSet(s.plainRun())
+	set, _ := s.e.inputSet(s.e.plainRun())
 	return set
 }
 
@@ -91,6 +87,6 @@ func (s *Snapshot) runtimeFiles(runtime *workspace.Capsule, targets ...string) [
 		paths = append(paths, runtime.Sources(target)...)
 	}
 	slices.Sort(paths)
-	files, _ := s.e.load(slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return !ws.Exists(path) }), s.plainRun())
+	files, _ := s.e.load(slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return !ws.Exists(path) }), s.e.plainRun())
 	return files
 }

@@ -31,7 +31,7 @@ func (s *Snapshot) Unit(path string) (unit *Unit, err error) {
 		return nil, notFound(path)
 	}
 	err = guarded(f, func() error {
-		unit = s.e.unit(f, new(arena), nil)
+		unit = s.e.plainRun().unit(f, new(arena))
 		return nil
 	})
 	return unit, err
@@ -61,7 +61,7 @@ func (e *Engine) diagnose(f *File) error {
 	return guarded(f, func() error {
 		w := e.workers.take()
 		if !e.checkEditedBody(f, &w.arena) {
-			e.unit(f, &w.arena, nil)
+			e.plainRun().unit(f, &w.arena)
 		}
 		w.rewind()
 		e.workers.put(w)
@@ -69,10 +69,10 @@ func (e *Engine) diagnose(f *File) error {
 	})
 }
 
-// unit checks a file in an arena, or, if it has a buffer, in its own.
-func (e *Engine) unit(f *File, a *arena, stats *Stats) *Unit {
-	if _, open := e.buffers[f.Path]; !open {
-		return e.check(f, a, stats)
+// unit checks a file in an arena, or, if it has a buffer, in its own. It returns nil if a keystroke ends the run.
+func (r *run) unit(f *File, a *arena) *Unit {
+	if _, open := r.e.buffers[f.Path]; !open {
+		return r.check(f, a)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -80,26 +80,33 @@ func (e *Engine) unit(f *File, a *arena, stats *Stats) *Unit {
 	if doc == nil {
 		doc = &document{}
 	}
-	if doc.generation != f.generation {
+	if doc.unit == nil || doc.generation != f.generation {
 		f.open = nil // if the check panics, its arena is not used again
-		doc.unit, doc.generation = e.check(f, &doc.arena, stats), f.generation
+		doc.unit, doc.generation = r.check(f, &doc.arena), f.generation
 		f.open = doc
 	}
 	return doc.unit
 }
 
-func (e *Engine) check(f *File, a *arena, stats *Stats) *Unit {
-	start := stats.start()
+func (r *run) check(f *File, a *arena) *Unit {
+	start := r.Stats.start()
 	a.tree.Parse(f.Text)
-	start = stats.finish(parsing, start, a.tree.Bytes())
+	start = r.Stats.finish(parsing, start, a.tree.Bytes())
+	// Events on disk do not stop a check halfway, or a busy folder could starve a huge module.
+	if a.checker.Stop = nil; r.Interruptible {
+		a.checker.Stop = r.e.queue.typed.Load
+	}
 	info := a.checker.Check(f.Module, &a.tree)
-	stats.finish(checking, start, a.bytes())
+	if info == nil {
+		return nil
+	}
+	r.Stats.finish(checking, start, a.bytes())
 
-	e.recordReads(f, info.Reads, true)
+	r.e.recordReads(f, info.Reads, true)
 	if f.problem != nil {
 		f.setDiagnostics([]diagnostics.Diagnostic{*f.problem})
 	} else {
 		f.setDiagnostics(merged(info.Diagnostics, externs.FreedStrings(info)))
 	}
-	return &Unit{File: f, Tree: &a.tree, Info: info, engine: e}
+	return &Unit{File: f, Tree: &a.tree, Info: info, engine: r.e}
 }

@@ -13,6 +13,9 @@ import (
 // Checker checks one module at a time and reuses its memory, so an Info lasts
 // until the next call. The zero value is ready. Checkers may run in parallel.
 type Checker struct {
+	// Stop, if set, is asked before each declaration. Once it says true, Check returns nil.
+	Stop func() bool
+
 	root      Info
 	symbols   slab[types.Symbol]
 	functions slab[Function]
@@ -73,6 +76,9 @@ type declaration struct {
 func (c *Checker) Check(m *types.Module, tree *syntax.Tree) *Info {
 	c.start(m, tree, 0, syntax.Node(len(tree.Nodes)-1))
 	for i, symbol := range m.Decls() {
+		if c.Stop != nil && c.Stop() {
+			return nil
+		}
 		if symbol != nil {
 			c.topLevel(tree.Decls[i], symbol)
 		}
