@@ -84,9 +84,9 @@ func TestHelix(t *testing.T) {
 
 	goTo(15, 5)
 	term.press("Space", "a")
-	term.awaitText("![io]")
+	term.awaitText("![io.console]")
 	term.press("Enter")
-	term.awaitText("fn main() ![io] {")
+	term.awaitText("fn main() ![io.console] {")
 	term.press("gg", "xd")
 	term.await("no diagnostics", func(screen string) bool { return !strings.Contains(screen, "●") })
 

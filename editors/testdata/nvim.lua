@@ -52,7 +52,7 @@ await('E0801 clear', function() return errors() == 'E0400' end)
 move_to('print')
 vim.lsp.buf.code_action({ context = { only = { 'quickfix' } }, apply = true })
 await('E0400 clear', function() return errors() == '' end)
-assert(contains(text(source), 'fn main() ![io] {'), text(source))
+assert(contains(text(source), 'fn main() ![io.console] {'), text(source))
 
 -- Hover and the lens agree on ownership.
 move_to([[let \zsline\>]])
