@@ -125,7 +125,7 @@ func TestExamples(t *testing.T) {
 				input = "main.sfn"
 			}
 			got := report(t, exampleFiles(entry.Shared, entry.Wrong), "--once", input)
-			alone := len(got) == 1 || entry.Code == diagnostics.TooManyDiagnostics
+			alone := len(got) == 1 || entry.Code == diagnostics.TooManyDiagnostics || entry.Code == diagnostics.RemovedKeyword // E0500 comes with it
 			if !alone || !slices.ContainsFunc(got, func(e event) bool { return e.Code == string(entry.Code) }) {
 				t.Errorf("the wrong example drew %v", got)
 			}
