@@ -40,7 +40,7 @@ func (v *view) incomingCalls(params *protocol.CallHierarchyIncomingCallsParams) 
 	if s == nil {
 		return nil, err
 	}
-	w, err := v.workspaceFor(s)
+	w, err := v.workspaceFor(at.source, s)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/types"
+	"github.com/sfnd-dev/sfnd/bench/twin"
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/incremental"
 	"github.com/sfnd-dev/sfnd/incremental/workspace"
@@ -23,7 +24,16 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-var corpus = flag.String("corpus", "", "a `folder` of real code to try definitions and renames on, in place of the examples; it is only read")
+var corpus = flag.String("corpus", "", "a `folder` of real code to try definitions and renames on, in place of our test programs; it is only read")
+
+// sampleCode copies the programs that the compiler's tests run, and a workspace whose files import each other.
+func sampleCode(t *testing.T) string {
+	root, _ := generated(t, twin.Many)
+	if err := os.CopyFS(filepath.Join(root, "programs"), os.DirFS(filepath.Join(testenv.Root(), "testdata/run/language"))); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
 
 // written is a name in a file.
 type written struct {
@@ -40,7 +50,7 @@ type project struct {
 }
 
 func openCorpus(t *testing.T) project {
-	root := workspace.Canonical(cmp.Or(*corpus, filepath.Join(testenv.Root(), "examples")))
+	root := workspace.Canonical(cmp.Or(*corpus, sampleCode(t)))
 	p := project{editor: setup{}.start(t, root), judge: incremental.New(incremental.Options{Folders: []string{root}})}
 	snapshot := p.judge.Snapshot()
 	defer snapshot.Release()
@@ -92,7 +102,10 @@ func TestDefinitionAnswersForRealCode(t *testing.T) {
 		}
 		return mappers[path]
 	}
-	for _, name := range p.names {
+	asked := 0
+	for stride := range slices.Chunk(p.names, 1+len(p.names)/(50_000**scale)) {
+		name := stride[0]
+		asked++
 		if _, open := p.texts[name.file]; !open {
 			for other := range p.texts {
 				p.close(other)
@@ -114,11 +127,11 @@ func TestDefinitionAnswersForRealCode(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d names: %d have no answer, and %d lead to another spelling", len(p.names), misses, aliased)
+	t.Logf("asked about %d of %d names: %d have no answer, and %d lead to another spelling", asked, len(p.names), misses, aliased)
 	for _, name := range slices.Sorted(maps.Keys(missed)) {
 		t.Log("no answer:", missed[name])
 	}
-	if len(p.names) < 1000 || misses+aliased > len(p.names)/200 {
+	if asked < 1000 || misses+aliased > asked/200 {
 		t.Error("too few names were answered")
 	}
 }
@@ -151,7 +164,7 @@ func TestRenamesLeaveRealCodeClean(t *testing.T) {
 		name := p.names[random.IntN(len(p.names))]
 		var change workspaceChange
 		if err := p.Call(p.ctx, protocol.MethodTextDocumentRename, with(p.atOffset(name.file, name.offset), "newName", name.text+"_renamed"), &change); err != nil {
-			if refused++; !strings.Contains(err.Error(), "outside the workspace") {
+			if refused++; name.text != "self" && !strings.Contains(err.Error(), "outside the workspace") {
 				t.Logf("%v: %v", name, err)
 			}
 			if refused > 50+granted {

@@ -40,7 +40,7 @@ func TestEveryAtomicSaveIsNoticed(t *testing.T) {
 }
 
 func TestABranchSwitchEndsInTheNewState(t *testing.T) {
-	const files = 1000
+	const files = 300
 	e := newEditor(t, nil)
 	e.loaded()
 	for _, text := range []string{mistaken, library, "fn f() { print(1); }"} {

@@ -47,8 +47,9 @@ func notification[Params any](handle func(*server, *Params) error) route {
 // queue gives messages their turns in arrival order, so a request sees exactly
 // the edits sent before it, while the reader stays free to see a cancellation.
 type queue struct {
-	last  chan struct{} // closed when the newest message has had its turn; the reader's alone
-	slots chan struct{} // one token per message in flight
+	last    chan struct{} // closed when the newest message has had its turn; the reader's alone
+	slots   chan struct{} // one token per message in flight
+	drained sync.Once
 }
 
 func newQueue() *queue {
@@ -76,16 +77,18 @@ func (q *queue) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 // yieldTurn lets later messages run beside a slow request.
 func yieldTurn(ctx context.Context) { ctx.Value(turnKey{}).(func())() }
 
-// drain waits for the messages in flight, or until patience runs out.
-func (q *queue) drain(patience time.Duration) {
-	deadline := time.After(patience)
-	for range maxQueued {
-		select {
-		case q.slots <- struct{}{}:
-		case <-deadline:
-			return
+// drain waits for the messages in flight, or until patience runs out, and lets no more in.
+func (q *queue) drain() {
+	q.drained.Do(func() {
+		deadline := time.After(exitPatience)
+		for range maxQueued {
+			select {
+			case q.slots <- struct{}{}:
+			case <-deadline:
+				return
+			}
 		}
-	}
+	})
 }
 
 // handler is the whole chain that a message passes through.

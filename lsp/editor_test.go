@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"flag"
 	"io"
 	"maps"
 	"os"
@@ -29,8 +30,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 //go:embed testdata/capabilities.json
 var richClient string
 
-// hangLimit is far above any honest wait, even on a busy machine.
-const hangLimit = 10 * time.Minute
+var hangLimit = flag.Duration("hang", 3*time.Minute, "how long a session may last; far above any honest wait, even on a busy machine")
 
 type object = map[string]any
 
@@ -62,7 +62,7 @@ func newEditor(t testing.TB, files map[string]string) *editor {
 
 func (s setup) start(t testing.TB, root string) *editor {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), hangLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), *hangLimit)
 	core, logs := observer.New(zap.WarnLevel)
 	e := &editor{t: t, ctx: ctx, root: root, logs: logs, texts: map[string]string{}, versions: map[string]int32{}}
 	serverIn, clientOut := io.Pipe()

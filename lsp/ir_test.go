@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +15,8 @@ const twoFunctions = "fn first(n: int) -> int {\n    return n * 111;\n}\n\nfn se
 
 // sourceLine returns the source line of the IR line that holds part.
 func (result irResult) sourceLine(part string) int {
-	line := slices.IndexFunc(lines(result.Text), func(text string) bool { return strings.Contains(text, part) })
 	for _, mapping := range result.Mappings {
-		if mapping.Line == line {
+		if strings.Contains(lines(result.Text)[mapping.Line], part) {
 			return int(mapping.Range.Start.Line)
 		}
 	}
@@ -44,7 +42,7 @@ func TestIRFollowsUnsavedTextAndOutlivesErrors(t *testing.T) {
 	stale := ask[irResult](e, methodIR, with(e.at("main.sfn", "222"), "format", "native"))
 	equal(t, stale.Stale, true)
 	equal(t, stale.sourceLine("222"), 8)
-	equal(t, strings.Contains(stale.Text, "111"), false)
+	equal(t, strings.Contains(stale.Text, " 111"), false)
 	contains(t, ask[[]protocol.CodeLens](e, protocol.MethodTextDocumentCodeLens, e.in("main.sfn"))[1].Command.Title, "stale")
 
 	e.replace("main.sfn", "oops(", "")
@@ -68,17 +66,16 @@ func TestIRReachesAnEditorWithNoPlugIn(t *testing.T) {
 
 	e.edit("main.sfn", insertion(0, strings.Repeat("\n", 9)))
 	e.replace("main.sfn", "222", "333")
-	for !strings.Contains(e.textAt(shown.URI), "333") {
+	for !strings.Contains(e.textAt(shown.URI), " 333") {
 		e.check(e.ctx.Err())
 		time.Sleep(time.Millisecond)
 	}
-	equal(t, strings.Contains(e.textAt(shown.URI), "111"), false)
+	equal(t, strings.Contains(e.textAt(shown.URI), " 111"), false)
 
 	plain := setup{capabilities: "{}"}.start(t, e.root)
 	plain.openAs("main.sfn", twoFunctions)
 	plain.check(plain.execute(actions[1].Command))
 	plain.message(protocol.MethodWindowShowMessage, "main.sfn.ir")
-
 }
 
 func TestLensRunsOneTest(t *testing.T) {

@@ -33,7 +33,7 @@ func (v *view) typeDefinition(at place, _ *positionParams) ([]protocol.Location,
 
 func (v *view) implementation(at place, _ *positionParams) ([]protocol.Location, error) {
 	symbol := at.symbol()
-	w, err := v.workspaceFor(symbol)
+	w, err := v.workspaceFor(at.source, symbol)
 	if err != nil || symbol == nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (v *view) implementation(at place, _ *positionParams) ([]protocol.Location,
 
 func (v *view) references(at place, params *positionParams) (locations []protocol.Location, err error) {
 	symbol := at.symbol()
-	w, err := v.workspaceFor(symbol)
+	w, err := v.workspaceFor(at.source, symbol)
 	if err != nil || symbol == nil {
 		return nil, err
 	}

@@ -45,7 +45,8 @@ func (e *editor) askEverything(name string, offset uint32) map[string]string {
 		var reply protocol.LSPAny
 		if err := e.Call(e.ctx, method, params, &reply); err != nil {
 			if reply = protocol.LSPAny(err.Error()); !strings.Contains(strings.ToLower(method), "rename") || strings.Contains(err.Error(), "internal error") {
-				e.t.Fatalf("%s at %v: %v, in:\n%.3000s", method, position, err, e.text(name))
+				e.t.Errorf("%s at %v: %v, in:\n%.20000s", method, position, err, e.text(name))
+				return replies
 			}
 		}
 		replies[method] = string(reply)

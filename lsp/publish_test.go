@@ -118,7 +118,7 @@ func TestPollingNoticesChanges(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e := setup{settings: settings}.start(t, testenv.Folder(t, map[string]string{"deep/a.sfn": "let a = nope;"}))
 			e.expect("deep/a.sfn", "E0014")
-			e.check(e.Configure(e.ctx, object{"poll": true}))
+			e.check(e.Configure(e.ctx, object{"poll": true, "codeLens": object{"tests": false}}))
 			e.message(protocol.MethodWorkspaceInlayHintRefresh, "")
 			e.write("deep/a.sfn", "let a = 1;")
 			e.expect("deep/a.sfn", "")

@@ -20,7 +20,7 @@ func (v *view) renaming(src source, offset uint32) (*query.Workspace, *check.Inf
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := v.workspaceFor(query.SymbolAt(info, offset))
+	w, err := v.workspaceFor(src, query.SymbolAt(info, offset))
 	return w, info, err
 }
 

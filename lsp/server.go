@@ -52,9 +52,10 @@ type server struct {
 	conn   jsonrpc2.Conn
 	queue  *queue
 	// session ends with the connection, and its cause says why.
-	session context.Context
-	end     context.CancelCauseFunc
-	tasks   sync.WaitGroup
+	session     context.Context
+	end         context.CancelCauseFunc
+	tasks       sync.WaitGroup
+	exitedEarly atomic.Bool
 
 	// These are written only by a message in its turn, and the client's only by initialize.
 	phase    phase
@@ -92,7 +93,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, config Config, rout
 	s.conn = jsonrpc2.NewConn(&stream{
 		in: bufio.NewReaderSize(in, 64<<10), out: bufio.NewWriterSize(out, 64<<10), broken: s.end,
 		inputEnded: func(cause error) {
-			s.queue.drain(exitPatience)
+			s.queue.drain()
 			s.end(cause)
 		},
 	}, jsonrpc2.WithCodec(codec{}))
@@ -107,6 +108,9 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, config Config, rout
 	case <-time.After(exitPatience):
 	}
 	s.irFiles.removeAll()
+	if s.exitedEarly.Load() {
+		return ErrNoShutdown
+	}
 	if cause := context.Cause(s.session); !errors.Is(cause, context.Canceled) && !errors.Is(cause, io.EOF) {
 		return cause
 	}
@@ -209,12 +213,9 @@ func (s *server) shutdown(context.Context, *struct{}) (any, error) {
 }
 
 func (s *server) exit(*struct{}) error {
-	cause := ErrNoShutdown
-	if s.phase == shutDown {
-		cause = nil
-	}
+	s.exitedEarly.Store(s.phase != shutDown)
 	// Earlier requests have had their turns, but their replies may not be written yet.
-	go func() { s.queue.drain(exitPatience); s.end(cause) }()
+	go func() { s.queue.drain(); s.end(nil) }()
 	return nil
 }
 

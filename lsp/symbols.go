@@ -61,7 +61,7 @@ func symbolInformation(support symbolSupport, s *types.Symbol, location protocol
 
 func (v *view) workspaceSymbols(params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	yieldTurn(v.ctx)
-	return convert(query.SearchSymbols(modulesOf(v.snapshot.Inputs()), params.Query), func(s *types.Symbol) protocol.SymbolInformation {
+	return convert(query.SearchSymbols(modulesOf(v.projectFiles()), params.Query), func(s *types.Symbol) protocol.SymbolInformation {
 		return symbolInformation(v.client.Workspace.Symbol, s, v.symbolLocation(s))
 	}), nil
 }

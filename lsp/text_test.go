@@ -99,8 +99,8 @@ func TestLineEndingsAreKept(t *testing.T) {
 		}](e, protocol.MethodTextDocumentCodeAction, with(e.in("main.sfn"), "range", rangeOf(4, 0, 0)))[0]
 		equal(t, strings.ReplaceAll(e.results(fix.Edit)["main.sfn"], ending, "|"), `/* two|lines */||import { help } from "./util";||fn main( ) {|help();|  help();|}|`)
 		edits := ask[[]protocol.TextEdit](e, protocol.MethodTextDocumentFormatting, e.in("main.sfn"))
-		equal(t, strings.ReplaceAll(e.applied(e.text("main.sfn"), edits), ending, "|"), "/* two|lines */||fn main() {|    help();|    help();|}|")
-		equal(t, len(edits), 3)
+		equal(t, strings.ReplaceAll(e.applied(e.text("main.sfn"), edits), ending, "|"), "/* two|lines */|fn main() {|    help();|    help();|}|")
+		equal(t, len(edits), 4)
 	}
 }
 

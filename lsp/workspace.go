@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -16,18 +17,24 @@ func (v *view) nearby() *query.Workspace {
 	return &query.Workspace{Runtime: v.runtimeOf, Targets: v.targetsOf, Check: v.check}
 }
 
-// workspaceFor returns as much of the workspace as a question about a symbol needs.
-func (v *view) workspaceFor(s *types.Symbol) (*query.Workspace, error) {
-	if s == nil || s.InBody() {
-		return v.nearby(), nil
-	}
-	return v.workspace()
+// projectFiles leaves out the buffers that have no file, such as an old revision in a diff.
+func (v *view) projectFiles() []*incremental.File {
+	return slices.DeleteFunc(slices.Clone(v.snapshot.Inputs()), isLoneBuffer)
 }
 
-// workspace loads and indexes whatever is not yet. Later requests need not wait for it.
-func (v *view) workspace() (*query.Workspace, error) {
-	yieldTurn(v.ctx)
-	w, inputs := v.nearby(), v.snapshot.Inputs()
+func isLoneBuffer(f *incremental.File) bool {
+	return !filepath.IsAbs(f.Path) && !workspace.IsEmbedded(f.Path)
+}
+
+// workspaceFor loads and indexes as much as a question about a symbol of src needs. Later requests do not wait for it.
+func (v *view) workspaceFor(src source, s *types.Symbol) (*query.Workspace, error) {
+	w, inputs := v.nearby(), []*incremental.File{src.File}
+	if s == nil || s.InBody() {
+		return w, nil
+	}
+	if yieldTurn(v.ctx); !isLoneBuffer(src.File) {
+		inputs = v.projectFiles()
+	}
 	_, missing := v.indexes.lookup(inputs)
 	err := v.snapshot.Each(v.ctx, missing, incremental.Pass{Visit: v.indexes.add})
 	// A module that crashes the checker has its own diagnostic, and must not take every search with it.

@@ -108,6 +108,9 @@ func (p *Planner) invoke(n syntax.Node, d *syntax.Data, resolved *check.Call) or
 
 // literalDefaults reports whether a function's default arguments are literals, which run no code.
 func literalDefaults(function *types.Symbol) bool {
+	if function == nil {
+		return true // a call of a function value that lacks arguments, which is a mistake
+	}
 	tree := function.Tree()
 	return !slices.ContainsFunc(function.Params(), func(n syntax.Node) bool {
 		kind := tree.Kind(tree.At(n).C)

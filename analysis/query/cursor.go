@@ -117,6 +117,9 @@ func (c *cursor) opener() int {
 
 // nodeOpenedBy returns the node of one of the kinds that a token belongs to: the innermost whose first part ends before it.
 func (c *cursor) nodeOpenedBy(i int, kinds ...syntax.Kind) syntax.Node {
+	if i < 0 {
+		return syntax.None
+	}
 	tree, token := c.in.Tree, c.token(i)
 	from, to := nodesIn(tree, at(token.Start))
 	for n := from; n < to; n++ {

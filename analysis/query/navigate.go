@@ -35,6 +35,10 @@ func Declarations(in *check.Info, offset uint32) (locations []Location) {
 			locations = append(locations, LocationOf(mention.Symbol))
 		}
 	}
+	// An extern's parameter has no symbol, as nothing can use it.
+	if path := in.Tree.PathTo(offset); len(path) == 4 && in.Tree.Kind(path[0]) == syntax.ExternFn && in.Tree.Kind(path[2]) == syntax.Param && in.Tree.Kind(path[3]) == syntax.Ident {
+		locations = append(locations, Location{in.Module, in.Tree.Span(path[3])})
+	}
 	for _, link := range Links(in.Module) {
 		if link.Span.Start-1 <= offset && offset <= link.Span.End {
 			locations = append(locations, Location{Module: link.Target})

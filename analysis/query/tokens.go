@@ -67,6 +67,8 @@ func Tokens(in *check.Info, within Span, lexical bool) []Token {
 				token(target.B).Traits |= Modification
 			}
 			token(d.A).Traits |= Modification
+		case syntax.Param:
+			token(d.A).Kind = Parameter // even in an extern, where it has no symbol
 		case syntax.Decorator:
 			token(d.A).Kind = Decorator
 		case syntax.Effects:
