@@ -21,6 +21,8 @@ func (l *Lowerer) assignment(n syntax.Node, d *syntax.Data) {
 		l.assignVariable(id, l.convert(l.concat(n, target, d.B), t, n), n)
 	case id != 0:
 		l.assignVariable(id, l.combine(n, l.lend(l.load(l.variables[id]), target)), n)
+	case l.isPayload(target):
+		l.assignPayload(n, d, target)
 	default:
 		l.assignPlace(n, d, target)
 	}
@@ -45,6 +47,28 @@ func (l *Lowerer) assignPlace(n syntax.Node, d *syntax.Data, target syntax.Node)
 	p := l.resolve(target, &a)
 	l.at(n)
 	l.replace(p, v, func(v value) { l.overwrite(p, v.Value) })
+}
+
+// assignPayload assigns a field straight on an enum. It may be optional in some variants only.
+func (l *Lowerer) assignPayload(n syntax.Node, d *syntax.Data, target syntax.Node) {
+	a := l.anchorOf(target, writing)
+	enum := func() place { return l.present(l.resolve(l.tree.At(target).A, &a)) }
+	var v value
+	if d.Op == syntax.Equals {
+		v = l.expression(d.B)
+	} else {
+		v = l.combine(n, l.lend(l.readPayload(enum(), target), target))
+	}
+	v.Value, v.owned = l.borrow(owned(l.retain(l.asStored(v)), v.t)), false
+	done := l.b.NewBlock()
+	l.at(n)
+	l.changePayload(enum(), target, func(field place) {
+		keep := len(l.temporaries)
+		l.overwrite(field, l.retain(l.asStored(l.convert(v, field.t, syntax.None))))
+		l.releaseTemporaries(keep)
+		l.b.Jump(done)
+	})
+	l.b.Start(done)
 }
 
 // assignVariable gives a new value to a variable of the current function.
@@ -100,6 +124,7 @@ func (l *Lowerer) combine(n syntax.Node, old value) value {
 	}
 	if t.Kind != types.Pointer {
 		old = l.convert(old, l.info.TargetOf(d.B), n)
+		old = value{Value: l.borrow(old), t: old.t}
 	}
 	return l.convert(l.operate(n, d.Op, old, l.operand(d.B)), t, n)
 }

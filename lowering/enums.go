@@ -91,9 +91,9 @@ func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, how use, o
 	}
 }
 
-// readPayload reads a field straight off an enum. A variant that lacks it gives zero.
-func (l *Lowerer) readPayload(n syntax.Node, d *syntax.Data) value {
-	enum, name, t := l.inspect(d.A), l.tree.NameText(d.B), l.info.TypeOf(n)
+// readPayload reads the field that n names straight off an enum. A variant that lacks it gives zero.
+func (l *Lowerer) readPayload(enum place, n syntax.Node) value {
+	name, t := l.tree.NameText(l.tree.At(n).B), l.info.TypeOf(n)
 	l.at(n)
 	borrowed := ownership.PayloadIsStored(enum.t, name, t)
 	result, absent := l.newMerge(l.stored(t)), l.b.NewBlock()
@@ -113,20 +113,31 @@ func (l *Lowerer) readPayload(n syntax.Node, d *syntax.Data) value {
 	return value{Value: l.merged(result), t: t, owned: !borrowed}
 }
 
-// payloadPlace returns the place of a field that is assigned straight on an enum.
-func (l *Lowerer) payloadPlace(enum place, name string, t *types.Type) place {
-	result, absent := l.newMerge(native.Ptr), l.b.NewBlock()
-	l.eachPayload(enum, name, t, writing, absent, func(field place) {
-		if field.t.Kind == t.Kind {
-			l.give(result, field.address)
-		} else {
-			l.b.Jump(absent)
-		}
-	})
+// changePayload visits the place of the field that n names, for writing. A variant that lacks it panics.
+func (l *Lowerer) changePayload(enum place, n syntax.Node, visit func(place)) {
+	name, absent := l.tree.NameText(l.tree.At(n).B), l.b.NewBlock()
+	l.eachPayload(enum, name, l.info.TypeOf(n), writing, absent, visit)
 	l.b.Start(absent)
-	l.stop("missing field", "this value of `"+enum.t.String()+"` has no field `"+name+"` that can be assigned")
-	enum.address, enum.t, enum.copied = l.merged(result), t, true
-	return enum
+	l.stop("missing field", "this value of `"+enum.t.String()+"` has no field `"+name+"`")
+}
+
+// payloadPlace returns the place of the field that n names, so that something inside it can be assigned.
+func (l *Lowerer) payloadPlace(enum place, n syntax.Node) place {
+	result := l.newMerge(native.Ptr)
+	l.changePayload(enum, n, func(field place) { l.give(result, l.present(field).address) })
+	return place{address: l.merged(result), t: l.info.TypeOf(n).Required(), copied: true, contended: enum.contended}
+}
+
+// present returns the place, for writing, of the struct or enum that an optional must hold. It keeps any other place.
+func (l *Lowerer) present(p place) place {
+	if p.t.Kind != types.Optional || p.t.Elem.Kind == types.StringKind {
+		return p
+	}
+	ref := l.b.Load(l.stored(p.t), p.address)
+	if l.b.CheckNull(ref); p.t.Elem.Kind == types.Enum {
+		return l.unshare(p, p.t.Elem)
+	}
+	return l.referent(value{Value: l.b.Unwrap(ref), t: p.t.Elem})
 }
 
 // propagate lowers `x?`: it gives what an Ok holds, and returns an Err.

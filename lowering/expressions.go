@@ -96,7 +96,7 @@ func (l *Lowerer) member(n syntax.Node, d *syntax.Data) value {
 		l.at(n)
 		return l.load(p)
 	case check.PayloadAccess:
-		return l.readPayload(n, d)
+		return l.readPayload(l.inspect(d.A), n)
 	case check.VariantAccess, check.NameAccess:
 		return l.name(n)
 	}
@@ -130,14 +130,26 @@ func (l *Lowerer) index(n syntax.Node, d *syntax.Data) value {
 	outer := l.operand(d.A)
 	index := l.integer(d.B)
 	l.at(n)
-	var result value
-	if outer.t.Kind == types.StringKind {
-		result = value{Value: l.b.ByteAt(outer.Value, index), t: types.String}
-	} else {
-		result = owned(l.b.CallHelper(native.HelperAnyIndex, 0, outer.Value, index), types.Any)
-	}
+	result := l.itemOf(outer, index)
 	l.releaseTemporaries(keep)
 	return result
+}
+
+// itemOf indexes a string or an `any`.
+func (l *Lowerer) itemOf(outer value, index native.Value) value {
+	if outer.t.Kind == types.StringKind {
+		return value{Value: l.b.ByteAt(outer.Value, index), t: types.String}
+	}
+	return owned(l.b.CallHelper(native.HelperAnyIndex, 0, outer.Value, index), types.Any)
+}
+
+// length measures an array, a string or an `any`.
+func (l *Lowerer) length(v value) native.Value {
+	if v.t.Kind != types.AnyKind {
+		return l.b.Length(v.Value)
+	}
+	boxed := l.b.CallHelper(native.HelperAnyMember, 0, v.Value, l.b.String("length"))
+	return l.b.Unbox(native.I64, boxed)
 }
 
 // gather evaluates n as one part of a new value, pushing it on the operands. It is a temporary until that is built.

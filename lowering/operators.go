@@ -115,6 +115,8 @@ func (l *Lowerer) operate(n syntax.Node, operator syntax.TokenKind, left, right 
 			count = l.b.Negate(count)
 		}
 		return value{Value: l.b.Offset(left.Value, count, l.pointee(left.t)), t: left.t}
+	case left.t.Kind == types.StringKind: // `+=` on an `any` or a union
+		return owned(l.b.Concat(native.Heap, left.Value, right.Value), types.String)
 	case !left.t.IsNumber() && left.t.Kind != types.BoolKind:
 		l.fail(n, "`%s` on %s", operator, left.t)
 	}

@@ -87,7 +87,7 @@ func (l *Lowerer) anchorOf(n syntax.Node, how use) anchor {
 		switch {
 		case outer.Kind == types.Pointer:
 			return anchor{node: inner, place: l.rawMemory(l.scalar(d.A), outer.Elem)}
-		case ownership.IsInline(l.info, d.A), how == writing && ownership.IsPayload(l.info, d.A):
+		case ownership.IsInline(l.info, d.A), how == writing && l.isPayload(inner) && l.info.TypeOf(inner).Required() == outer:
 		case outer.Kind == types.Struct:
 			return anchor{node: inner, place: l.object(d.A, how)}
 		case l.holdsEnum(inner, outer):
@@ -177,8 +177,12 @@ func (l *Lowerer) holdsEnum(n syntax.Node, enum *types.Type) bool {
 		symbol := l.info.SymbolOf(n)
 		return symbol.Kind == types.GlobalSymbol || symbol.IsLocal() && types.Identical(symbol.Type().Required(), enum)
 	default:
-		return l.namesPlace(n) || kind == syntax.Member && l.info.AccessOf(n) == check.PayloadAccess
+		return l.namesPlace(n)
 	}
+}
+
+func (l *Lowerer) isPayload(n syntax.Node) bool {
+	return l.tree.Kind(n) == syntax.Member && l.info.AccessOf(n) == check.PayloadAccess
 }
 
 // resolve returns the place that n names, given its anchor.
@@ -193,11 +197,7 @@ func (l *Lowerer) resolve(n syntax.Node, a *anchor) place {
 	d := l.tree.At(n)
 	outer := l.resolve(d.A, a)
 	if l.info.AccessOf(n) == check.PayloadAccess {
-		if outer.t.Kind == types.Optional {
-			l.b.CheckNull(l.b.Load(l.stored(outer.t), outer.address))
-			outer = l.unshare(outer, outer.t.Elem)
-		}
-		return l.payloadPlace(outer, l.tree.NameText(d.B), l.info.TypeOf(n))
+		return l.payloadPlace(l.present(outer), n)
 	}
 	return l.field(outer, int(l.info.SymbolOf(n).Index))
 }

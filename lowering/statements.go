@@ -202,7 +202,7 @@ func (l *Lowerer) forEach(n syntax.Node, d *syntax.Data) {
 		id := l.plan.HiddenFor(n)
 		l.declare(id, subject)
 		subject = l.load(l.variables[id])
-		c = counter{start: l.b.Int(native.I64, 0), end: l.b.Length(subject.Value)}
+		c = counter{start: l.b.Int(native.I64, 0), end: l.length(subject)}
 	}
 	current := l.openLoop()
 	l.count(c, current.continueTo, current.breakTo, d.B, func(i native.Value) {
@@ -210,7 +210,7 @@ func (l *Lowerer) forEach(n syntax.Node, d *syntax.Data) {
 		if subject.t != nil && subject.t.Kind == types.Array {
 			item = l.load(l.elementOf(subject.Value, i, subject.t.Elem))
 		} else if subject.t != nil {
-			item = value{Value: l.b.ByteAt(subject.Value, i), t: types.String}
+			item = l.itemOf(subject, i)
 		}
 		l.declare(l.plan.BindingOf(symbol), l.convert(item, symbol.Type(), d.A))
 		l.loopBody(current, d.C)

@@ -52,7 +52,15 @@ func (l *Lowerer) textPart(v value, n syntax.Node) native.Value {
 	case v.t.Kind == types.IntKind && l.stored(v.t) == native.U8 && !l.isHole(n):
 		return l.b.CallHelper(native.HelperByteString, 0, v.Value)
 	}
-	return v.Value
+	return l.asText(v).Value
+}
+
+// asText unwraps an optional string, whose null reads as "".
+func (l *Lowerer) asText(v value) value {
+	if v.t.Kind == types.Optional && v.t.Elem.Kind == types.StringKind {
+		return l.unwrap(v)
+	}
+	return v
 }
 
 // isHole reports whether an expression is the whole of a template's `${ }`.
@@ -70,10 +78,10 @@ func (l *Lowerer) concat(n, first, joined syntax.Node) value {
 	if l.tree.Kind(head) == syntax.Ident && l.plan.Has(head, ownership.Move) {
 		l.operands = append(l.operands, 0)
 		l.lendParts(base + 1)
-		start = l.read(head)
+		start = l.asText(l.read(head))
 		l.operands[operands] = l.borrow(start)
 	} else {
-		start = l.read(head)
+		start = l.asText(l.read(head))
 		start.owned = start.owned && l.counts(start)
 		l.operands = append(l.operands, l.textPart(l.lend(start, head), head))
 		l.lendParts(base + 1)
@@ -94,7 +102,7 @@ func (l *Lowerer) concat(n, first, joined syntax.Node) value {
 // join evaluates old + joined, for `+=` on a place.
 func (l *Lowerer) join(n syntax.Node, old value, joined syntax.Node) value {
 	keep, operands, base := len(l.temporaries), len(l.operands), l.listParts(syntax.None, joined)
-	l.operands = append(l.operands, old.Value)
+	l.operands = append(l.operands, l.textPart(old, n))
 	l.lendParts(base)
 	l.at(n)
 	parts := l.operands[operands:]

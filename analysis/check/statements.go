@@ -186,11 +186,8 @@ func (c *Checker) forEach(d *syntax.Data) {
 	switch t.Kind {
 	case types.Array:
 		item = t.Elem
-	case types.StringKind:
+	case types.StringKind, types.AnyKind:
 		item = t
-	case types.AnyKind:
-		item = t
-		c.setTarget(d.B, types.ArrayOf(t))
 	case types.InvalidKind, types.Parameter:
 	default:
 		c.fail(diagnostics.BadOperand, d.B, "`for` takes an array, a range such as `0..n`, or a string", "cannot loop over `%s`", t)

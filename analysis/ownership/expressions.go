@@ -132,7 +132,7 @@ func (p *Planner) member(n syntax.Node, d *syntax.Data) origin {
 		return origin{fresh: true}
 	case outerType.Kind == types.Pointer:
 		outer = origin{ownerless: true}
-	case !IsInline(p.info, d.A) && !IsPayload(p.info, d.A):
+	case !IsInline(p.info, d.A) && !isPayload(p.info, d.A):
 		outer.container = p.operandOf(d.A, outer)
 	}
 	if t.Kind == types.Struct { // it lies in the same object
@@ -159,8 +159,8 @@ func IsInline(info *check.Info, n syntax.Node) bool {
 	return false
 }
 
-// IsPayload reports whether n reads a field straight off an enum, with no conversion.
-func IsPayload(info *check.Info, n syntax.Node) bool {
+// isPayload reports whether n reads a field straight off an enum, with no conversion.
+func isPayload(info *check.Info, n syntax.Node) bool {
 	inner := info.Tree.Unparen(n)
 	return info.Tree.Kind(inner) == syntax.Member && info.AccessOf(inner) == check.PayloadAccess && info.TypeOf(inner) == info.TargetOf(n)
 }

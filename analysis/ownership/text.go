@@ -68,7 +68,7 @@ func (p *Planner) partsFrom(first int, n syntax.Node) {
 // concat walks a join. If it starts with a variable at its last use, that string is moved in and grows in place.
 func (p *Planner) concat(n syntax.Node) {
 	first := p.firstPart(n)
-	if id := p.ownVariable(first); id != 0 && p.Bindings[id].Type.Kind == types.StringKind && !p.Bindings[id].Enclosed {
+	if id := p.ownVariable(first); id != 0 && p.Bindings[id].Type.Required().Kind == types.StringKind && !p.Bindings[id].Enclosed {
 		p.appendToVariable(first, id, func() { p.laterParts(n) })
 		return
 	}
