@@ -47,6 +47,9 @@ func (o *observer) Unknown(n syntax.Node) {
 // Unimported reports a type that the module names without importing it.
 func (o *observer) Unimported(n syntax.Node, s *types.Symbol) {
 	c := (*Checker)(o)
+	if c.missesImport(s.Name) {
+		return
+	}
 	finding := c.report(diagnostics.UnimportedType, n, "the type `%s` is not imported", s.Name)
 	c.relateTo(finding, s, declaredHere)
 }

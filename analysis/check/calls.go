@@ -47,15 +47,17 @@ func (c *Checker) undefinedCall(n syntax.Node, d *syntax.Data, want *types.Type)
 	case isSyscall && len(count) == 1 && '1' <= count[0] && count[0] <= '6':
 		return c.syscall(n, d, int(count[0]-'0'))
 	case strings.HasPrefix(name, "sailfin_intrinsic_") && c.module.Env().Lenient:
-		return c.unknownBuiltin(n, name, want)
+		c.unknownBuiltin(n)
+		return c.externalCall(n, name, want)
 	}
+	c.badCall(arguments)
 	if t, s := c.namedType(d.A); s != nil {
 		c.fail(diagnostics.NotCallable, d.A, "build a value with `"+name+" { ... }`", "`%s` is a type, and cannot be called", t)
 	} else {
-		c.undefined(diagnostics.UndefinedFunction, d.A, "function", taking(len(arguments)))
+		c.undefined(diagnostics.UndefinedFunction, d.A, "function", c.taking(arguments))
 	}
 	c.info.fact(d.A).typ = types.Invalid
-	return c.badCall(arguments)
+	return types.Invalid
 }
 
 // syscall checks `syscallN(number, ...)`, which is libc's `syscall`.
@@ -72,11 +74,11 @@ func (c *Checker) syscall(n syntax.Node, d *syntax.Data, count int) *types.Type 
 	return types.Int
 }
 
-func (c *Checker) unknownBuiltin(n syntax.Node, name string, want *types.Type) *types.Type {
+func (c *Checker) unknownBuiltin(n syntax.Node) *diagnostics.Diagnostic {
 	callee := c.tree.At(n).A
 	finding := c.report(diagnostics.UnknownBuiltin, callee, "sfnd does not know the builtin `%s`", c.calleeText(callee))
 	finding.Hint = "the call is not checked, and is lowered as an external function"
-	return c.externalCall(n, name, want)
+	return finding
 }
 
 // externalCall takes a function's signature from the call itself.
@@ -208,6 +210,8 @@ func (c *Checker) pass(n syntax.Node, t, param *types.Type, callee *types.Symbol
 	}
 	use := use{callee: callee}
 	switch {
+	case callee.Kind == types.ExternFuncSymbol && (param.Required() == types.String || param.Kind == types.Array):
+		return // the declaration has the error
 	case callee.Module.Role == types.Ordinary:
 	case callee.Has(types.Prints) && param.Kind == types.StringKind:
 		c.convertToText(n, t, diagnostics.NoTextForm)

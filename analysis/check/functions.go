@@ -135,6 +135,10 @@ func (c *Checker) lambda(n syntax.Node, want *types.Type) *types.Type {
 	d := c.tree.At(n)
 	signature := c.tree.At(d.B)
 	nodes := c.tree.List(signature.B)
+	unknown := types.Any
+	if want == types.Invalid { // the call that would have typed the parameters has failed
+		unknown = want
+	}
 	if want = functionIn(want); want != nil && len(want.Args) != len(nodes) {
 		want = nil
 	}
@@ -148,7 +152,7 @@ func (c *Checker) lambda(n syntax.Node, want *types.Type) *types.Type {
 		case want != nil && !isOpen(want.Args[i]):
 			params[i] = want.Args[i]
 		default:
-			params[i] = types.Any
+			params[i] = unknown
 		}
 	}
 	s := c.symbols.one()

@@ -78,7 +78,7 @@ func (c *Checker) exportedNames(d *syntax.Data) {
 			c.undefined(diagnostics.UndefinedValue, n, "name", nil)
 		case s.Module != c.module && strings.HasPrefix(c.module.ImportPath(name), ".") && c.module.Role != types.EmbeddedRuntime:
 			finding := c.report(diagnostics.ImplicitReexport, n, "`%s` is only imported here, so it should be exported from its own module", name)
-			finding.Hint = "write `export { "+name+" } from \"...\";`"
+			finding.Hint = "write `export { " + name + " } from \"...\";`"
 		}
 	}
 }

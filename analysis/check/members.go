@@ -187,6 +187,7 @@ func (c *Checker) structField(n syntax.Node, t, want *types.Type) *types.Type {
 	field := c.fieldNamed(t, t.Symbol, name)
 	switch s := field.Symbol; {
 	case s != nil && (!c.isBuiltin(s) || c.module.Role == types.EmbeddedRuntime || !strings.HasPrefix(s.Name, "_")):
+		c.tracksMoves = c.tracksMoves || s.Has(types.HoldsSingleUse)
 		return c.access(n, FieldAccess, s, field.Type)
 	case s == nil && t.Symbol.Member(c.tree.NameText(name)) != nil:
 		c.access(n, NoAccess, t.Symbol.Member(c.tree.NameText(name)), types.Invalid)
@@ -232,7 +233,11 @@ func (c *Checker) payload(n syntax.Node, t, want *types.Type) *types.Type {
 		all = append(all, owner.Members()...)
 	}
 	finding := c.report(diagnostics.UnknownField, d.B, "`%s` has no field `%s`", t, name)
-	c.suggest(finding, d.B, byName(all), c.holding(want))
+	c.suggest(finding, d.B, func(yield func(string, *types.Symbol) bool) {
+		if t.Kind != types.Enum || yield("variant", nil) && yield("tag", nil) {
+			byName(all)(yield)
+		}
+	}, c.holding(want))
 	return types.Invalid
 }
 

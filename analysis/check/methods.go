@@ -65,20 +65,24 @@ func (c *Checker) runtimeCall(n syntax.Node, name string, want *types.Type) *typ
 	if s := c.module.Env().Lookup(name, types.ValueNames, c.observer()); s != nil && s.IsFunction() {
 		return c.callFunction(n, Call{Kind: StaticCall, Func: types.Func{Symbol: s}}, want)
 	}
-	return c.unknownBuiltin(n, name, want)
+	c.unknownBuiltin(n)
+	return c.externalCall(n, name, want)
 }
 
 func (c *Checker) qualifiedCall(n syntax.Node, d *syntax.Data, q qualifier, want *types.Type) *types.Type {
 	name, arguments := c.tree.NameText(c.tree.At(d.A).B), c.tree.List(d.C)
 	if q.namespace != nil && c.module.Env().Lenient && name != "" && q.namespace.Module.NamespaceMember(name, c.observer()) == nil {
-		for _, member := range q.namespace.Module.Offered() { // an unlisted member needs what any listed one does
-			if member.IsFunction() {
-				c.need(d.A, nil, member.Type().Effects)
+		finding := c.unknownBuiltin(n)
+		c.suggest(finding, c.tree.At(d.A).B, q.namespace.Module.Offered(), c.taking(arguments))
+		isMisspelt := finding.Fixes != nil
+		for member, s := range q.namespace.Module.Offered() { // an unlisted member needs what any listed one does
+			if s.IsFunction() && (!isMisspelt || member == finding.Fixes[0].Edits[0].Text) {
+				c.need(d.A, nil, s.Type().Effects)
 			}
 		}
-		return c.unknownBuiltin(n, q.namespace.Name+"_"+name, want)
+		return c.externalCall(n, q.namespace.Name+"_"+name, want)
 	}
-	switch s := c.qualified(d.A, q, taking(len(arguments))); {
+	switch s := c.qualified(d.A, q, c.taking(arguments)); {
 	case s == nil:
 		return c.badCall(arguments)
 	case s.IsFunction():
@@ -100,7 +104,7 @@ func (c *Checker) methodCall(n syntax.Node, d *syntax.Data, t, want *types.Type)
 	s := t.Symbol.Member(c.tree.NameText(callee.B))
 	switch {
 	case s == nil:
-		c.unknownMember(diagnostics.UnknownMethod, callee.B, t.Symbol, "method", taking(len(arguments)))
+		c.unknownMember(diagnostics.UnknownMethod, callee.B, t.Symbol, "method", c.taking(arguments))
 	case s.Kind == types.FieldSymbol:
 		return c.callValue(n, d, c.memberOf(d.A, t, nil))
 	case !s.Has(types.HasReceiver):
@@ -157,7 +161,7 @@ func (c *Checker) primitiveCall(n syntax.Node, d *syntax.Data, t, want *types.Ty
 				return
 			}
 			methods.Offered()(yield)
-		}, taking(len(arguments)+1))
+		}, c.taking(append([]syntax.Node{callee.A}, arguments...)))
 	}
 	return c.badCall(arguments)
 }

@@ -16,6 +16,7 @@ func (c *Checker) noteOwnership(s *types.Symbol, t *types.Type) {
 	case d.Kind == syntax.Ident:
 	case d.B != syntax.None:
 		traits = ownershipOf(c.tree, d.B)
+		c.tracksMoves = c.tracksMoves || types.ContainsSingleUse(c.tree, d.B)
 	case d.Kind == syntax.Let && d.C != syntax.None:
 		traits = c.ownershipOfValue(c.tree.Unparen(d.C))
 	}
@@ -46,6 +47,10 @@ func (c *Checker) ownershipOfValue(n syntax.Node) trait {
 	case syntax.Ident:
 		if c.has(s, owned) {
 			return c.info.traits[s.Index] & (owned | linear)
+		}
+	case syntax.Member, syntax.Index:
+		if c.tracksMoves && types.IsSingleUse(c.annotationOf(n)) {
+			return owned
 		}
 	case syntax.Call:
 		if call := c.info.CallOf(n); call != nil && call.Func.Symbol != nil {
@@ -102,6 +107,7 @@ type mover struct {
 	state   losses
 	live    []*types.Symbol // the followed variables in scope
 	blamed  map[*types.Symbol]bool
+	parts   map[part]*types.Symbol
 	flow    flow
 	nursery *nursery
 }
@@ -125,6 +131,9 @@ func (m *mover) follows(s *types.Symbol) bool {
 }
 
 func (m *mover) declare(s *types.Symbol) {
+	if s != nil {
+		m.refill(part{s, s.Name})
+	}
 	if m.follows(s) {
 		m.live = append(m.live, s)
 		delete(m.state, s)

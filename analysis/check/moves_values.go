@@ -9,10 +9,14 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-// variable returns the followed variable that an expression is the bare name of, or nil.
+// variable returns the followed variable or part that an expression names, or nil.
 func (m *mover) variable(n syntax.Node) *types.Symbol {
-	if n = m.tree.Unparen(n); m.tree.Kind(n) == syntax.Ident && m.state != nil && m.follows(m.info.SymbolOf(n)) {
+	switch n = m.tree.Unparen(n); {
+	case m.state == nil:
+	case m.tree.Kind(n) == syntax.Ident && m.follows(m.info.SymbolOf(n)):
 		return m.info.SymbolOf(n)
+	case m.tree.Kind(n) == syntax.Member || m.tree.Kind(n) == syntax.Index:
+		return m.ownedPart(n)
 	}
 	return nil
 }
@@ -57,7 +61,9 @@ func (m *mover) consume(n syntax.Node) { m.move(n, diagnostics.UseAfterMove) }
 // move follows an expression whose value is handed over.
 func (m *mover) move(n syntax.Node, code diagnostics.Code) {
 	if s := m.variable(n); s != nil {
-		m.require(n, s, code)
+		if m.require(n, s, code); s.Kind == types.FieldSymbol {
+			m.read(m.tree.At(m.tree.Unparen(n)).A)
+		}
 		m.lose(s, loss{at: n})
 		return
 	}
@@ -78,10 +84,11 @@ func (m *mover) move(n syntax.Node, code diagnostics.Code) {
 func (m *mover) read(root syntax.Node) {
 	m.tree.Walk(root, func(n syntax.Node) bool {
 		switch d := m.tree.At(n); d.Kind {
-		case syntax.Ident:
+		case syntax.Ident, syntax.Member, syntax.Index:
 			if s := m.variable(n); s != nil {
 				m.require(n, s, diagnostics.UseAfterMove)
 			}
+			return true
 		case syntax.Call:
 			m.call(n, d)
 		case syntax.Assign:
@@ -138,6 +145,9 @@ func (m *mover) assignment(n syntax.Node, d *syntax.Data) {
 		m.read(d.A)
 	} else {
 		delete(m.state, s)
+	}
+	if len(m.parts) > 0 && d.Op == syntax.Equals {
+		m.refill(m.partAt(d.A))
 	}
 	m.nursery.store(m, n, d.A, d.B)
 }

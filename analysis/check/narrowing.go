@@ -105,6 +105,9 @@ func (c *Checker) requireNullTest(n syntax.Node, t *types.Type) {
 		return
 	}
 	c.give(s, nullTested)
+	if c.failedSince(s.DeclSpan().Start) { // the test may be what failed
+		return
+	}
 	c.report(diagnostics.UncheckedOptional, n, "`%s` may be null, and nothing has tested it", s.Name).Hint = "compare it with `null` first"
 }
 

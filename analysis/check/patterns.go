@@ -170,7 +170,7 @@ func (c *Checker) is(n syntax.Node, d *syntax.Data) *types.Type {
 	if enum, variant := c.variantOf(subject, tested.A); variant != nil {
 		c.name(d.B, variant, enum)
 		c.info.fact(n).symbol = variant
-	} else {
+	} else if !subject.IsBroken() { // else the name may be a variant of a type that is unknown
 		c.info.fact(n).symbol = c.resolver.Resolve(d.B).Symbol
 	}
 	return types.Bool

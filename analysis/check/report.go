@@ -33,6 +33,12 @@ func (c *Checker) fail(code diagnostics.Code, n syntax.Node, hint, format string
 	return types.Invalid
 }
 
+// failedSince reports whether the latest finding is an error at or after offset.
+func (c *Checker) failedSince(offset uint32) bool {
+	last := len(c.found) - 1
+	return last >= 0 && c.found[last].Severity == diagnostics.Error && c.found[last].Span.Start >= offset && c.found[last].Span.Start < c.tree.At(c.fn.Node).End
+}
+
 // relate points a finding at another place in the same tree.
 func (c *Checker) relate(finding *diagnostics.Diagnostic, n syntax.Node, message string) {
 	finding.Related = append(finding.Related, diagnostics.Related{Span: c.tree.Span(n), Message: message})

@@ -17,17 +17,20 @@ import (
 // suits says whether another symbol would do in its place.
 func (c *Checker) undefined(code diagnostics.Code, n syntax.Node, kind string, suits func(*types.Symbol) bool) {
 	name := c.tree.NameText(n)
-	switch {
-	case name == "" || slices.ContainsFunc(c.skipped, func(line string) bool { return strings.Contains(line, name) }):
-		return // a syntax error explains it
-	case c.module.Imports(name) && c.module.Lookup(name, types.AllNames, c.observer()) == nil:
-		if c.info == &c.root { // the import is reported instead
-			put(&c.missed, name, true)
-			return
-		}
+	if name == "" || slices.ContainsFunc(c.skipped, func(line string) bool { return strings.Contains(line, name) }) || c.missesImport(name) {
+		return // a syntax error or the import explains it
 	}
 	finding := c.report(code, n, "undefined %s `%s`", kind, name)
 	c.suggest(finding, n, c.inScope(code == diagnostics.UnknownType), suits)
+}
+
+// missesImport notes a use of a name whose import did not resolve. The import is then reported instead.
+func (c *Checker) missesImport(name string) bool {
+	if c.info != &c.root || !c.module.Imports(name) || c.module.Lookup(name, types.AllNames, c.observer()) != nil {
+		return false
+	}
+	put(&c.missed, name, true)
+	return true
 }
 
 // inScope yields the names of types, or else of values.
@@ -110,16 +113,28 @@ func (c *Checker) holding(want *types.Type) func(*types.Symbol) bool {
 	}
 }
 
-// taking returns the test for a function that can be called with so many arguments, after any receiver.
-func taking(arguments int) func(*types.Symbol) bool {
+// taking returns the test for a function that can be called with the arguments, after any receiver.
+// Only those that have been checked are judged by type.
+func (c *Checker) taking(arguments []syntax.Node) func(*types.Symbol) bool {
 	return func(s *types.Symbol) bool {
-		if !s.IsFunction() {
-			return s.IsLocal() && s.Type().Kind == types.Function && len(s.Type().Args) == arguments
+		if !s.IsFunction() && !s.IsLocal() || s.Type().Kind != types.Function {
+			return false
 		}
-		given := arguments
+		params, optional := s.Type().Args, 0
+		if s.IsFunction() {
+			optional = len(params) - s.RequiredParams()
+		}
 		if s.Has(types.HasReceiver) {
-			given++
+			params = params[1:]
 		}
-		return s.RequiredParams() <= given && given <= len(s.Params())
+		if len(arguments) > len(params) || len(arguments) < len(params)-optional {
+			return false
+		}
+		for i, argument := range arguments {
+			if t := c.info.TypeOf(argument); t != nil && !t.IsBroken() && !s.Has(types.Generic|types.Prints) && !assignable(t, params[i]) {
+				return false
+			}
+		}
+		return true
 	}
 }

@@ -68,7 +68,7 @@ func Functions(info *check.Info) []Function {
 		for _, use := range f.Uses {
 			used = append(used, use.Effect)
 		}
-		balance := Compare(types.EffectsOf(tree, tree.At(d.B).D), used)
+		balance := Compare(types.EffectsOf(tree, tree.EffectList(d.B)), used)
 		functions = append(functions, Function{strings.Clone(name), lines.Line(tree.At(d.A).Start) + 1, balance})
 	}
 	slices.SortStableFunc(functions, func(a, b Function) int { return cmp.Compare(a.Line, b.Line) })

@@ -45,10 +45,26 @@ func (m *Module) declare(s *Symbol, n syntax.Node, owner *Symbol) *Symbol {
 	switch {
 	case d.Kind == syntax.Fn:
 		s.declareFunction(tree, d)
+	case d.Kind == syntax.Field && ContainsSingleUse(tree, d.B):
+		s.Flags |= HoldsSingleUse
 	case d.Kind == syntax.Let && m.Role == OwnRuntime && d.B == syntax.None && m.namesRoutine(tree, d.C):
 		s.Kind = RoutedSymbol
 	}
 	return s
+}
+
+// IsSingleUse reports whether an annotation is `Affine<T>` or `Linear<T>`.
+func IsSingleUse(tree *syntax.Tree, annotation syntax.Node) bool {
+	d := tree.At(annotation)
+	return d.Kind == syntax.NamedType && d.B != syntax.None && (tree.NameText(d.A) == "Affine" || tree.NameText(d.A) == "Linear")
+}
+
+// ContainsSingleUse is IsSingleUse for an annotation or for the elements of one.
+func ContainsSingleUse(tree *syntax.Tree, annotation syntax.Node) bool {
+	for tree.Kind(annotation) == syntax.ArrayType {
+		annotation = tree.At(annotation).A
+	}
+	return IsSingleUse(tree, annotation)
 }
 
 // FlagsOf returns the symbol flags that a declaration's modifiers give.

@@ -52,6 +52,7 @@ const (
 	Intrinsic   // implemented by lowering, by name
 	Prints      // its string parameters take any value that has a text form
 	Decorator
+	HoldsSingleUse // a field that is declared `Affine` or `Linear`, or as an array of either
 )
 
 // Symbol is one declared name. Those inside a body live as long as their check's Info; the

@@ -111,7 +111,7 @@ func (p *planter) intrude(n syntax.Node) {
 	if around := p.enclosing(n, syntax.Loop, syntax.While, syntax.For, syntax.Fn, syntax.Lambda, syntax.Test); p.Kind(around) == syntax.Fn {
 		p.insert("`break` outside a loop", d.Start, "break; ")
 	}
-	if function := p.enclosing(n, syntax.Fn, syntax.Test); function != syntax.None && !types.EffectsOf(p.Tree, p.At(p.At(function).B).D).Covers("io.console") {
+	if function := p.enclosing(n, syntax.Fn, syntax.Test); function != syntax.None && !types.EffectsOf(p.Tree, p.EffectList(p.At(function).B)).Covers("io.console") {
 		p.insert("undeclared effect", d.Start, `print("here"); `)
 	}
 	if siblings := p.List(p.At(p.parents[n]).A); n != siblings[len(siblings)-1] && p.Source[d.End-1] == ';' {

@@ -84,7 +84,7 @@ func (p *planter) visit(n syntax.Node) {
 	case syntax.Match:
 		p.omitArm(n)
 	case syntax.Fn:
-		if effects := p.At(d.B).D; effects != syntax.None && d.C != syntax.None && len(p.info.FunctionOf(n).Uses) > 0 {
+		if effects := p.EffectList(d.B); effects != syntax.None && d.C != syntax.None && len(p.info.FunctionOf(n).Uses) > 0 {
 			p.omit("effects left out", p.Span(effects), "")
 		}
 	}

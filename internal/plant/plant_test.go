@@ -103,7 +103,20 @@ func (c checker) check(path, text string) []diagnostics.Diagnostic {
 	if err != nil {
 		c.Fatal(err)
 	}
-	return slices.DeleteFunc(slices.Clone(file.Diagnostics()), func(d diagnostics.Diagnostic) bool { return d.Severity == diagnostics.Hint })
+	return slices.DeleteFunc(slices.Clone(snapshot.ImportFixer().Findings(file)), func(d diagnostics.Diagnostic) bool { return d.Severity == diagnostics.Hint })
+}
+
+// passOnEffects is check after each caller has taken its own fix for an effect that a fix has declared, as with `--fix`.
+func (c checker) passOnEffects(path, text string) []diagnostics.Diagnostic {
+	for {
+		findings := c.check(path, text)
+		missing := slices.DeleteFunc(slices.Clone(findings), func(d diagnostics.Diagnostic) bool { return d.Code != diagnostics.MissingEffect })
+		fixed, count := diagnostics.ApplyFixes(text, missing)
+		if count == 0 {
+			return findings
+		}
+		text = fixed
+	}
 }
 
 func errorsIn(findings []diagnostics.Diagnostic) []diagnostics.Diagnostic {
@@ -164,10 +177,11 @@ func TestFixesRemoveTheirDiagnosticAndAddNoError(t *testing.T) {
 		for _, finding := range drawn[:min(2, len(drawn))] {
 			for _, fix := range finding.Fixes {
 				tried[finding.Code]++
-				after := c.check(s.path, fix.Apply(wrong))
+				fixed := fix.Apply(wrong)
+				after := c.check(s.path, fixed)
 				if !slices.ContainsFunc(added(after, before), func(d diagnostics.Diagnostic) bool { return d.Message == finding.Message }) {
 					t.Errorf("%v\n\t%q leaves %q", s, fix.Title, finding.Message)
-				} else if caused := errorsIn(added(before, after)); len(caused) > 0 {
+				} else if caused := errorsIn(added(before, c.passOnEffects(s.path, fixed))); len(caused) > 0 {
 					t.Errorf("%v\n\t%q causes %q", s, fix.Title, messages(caused))
 				}
 			}
