@@ -228,6 +228,14 @@ func TestCacheSurvivesRivalsKillsAndDamage(t *testing.T) {
 	run()
 }
 
+func TestCachedRuntimeGivesTheSameProgram(t *testing.T) {
+	t.Parallel()
+	folder := project(t, files{"a_test.sfn": `test "inlines" { let words = ["a"]; words.push("b" + words[0]); assert words[1] == "ba"; }`})
+	environment := []string{"SFND_CACHE=" + t.TempDir()}
+	expect(t, runWith(t, environment, folder, "test", "--json"), 0, `"test_bin_hits":0`)
+	expect(t, runWith(t, environment, folder, "test", "--json"), 0, `"test_bin_hits":1`)
+}
+
 func TestGDB(t *testing.T) {
 	t.Parallel()
 	gdb := testenv.Tool(t, "gdb")

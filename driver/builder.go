@@ -23,10 +23,11 @@ import (
 type Builder struct {
 	options   Options
 	llvm      llvm.Options
+	cache     *cache.Cache
 	linker    *clang.Linker
 	libraries []string
 
-	runtime []*unit // never stale, since it is embedded
+	runtime []*clang.Module // never stale, since it is embedded
 	units   map[string]*unit
 }
 
@@ -61,6 +62,7 @@ func New(snapshot *incremental.Snapshot, options Options) (*Builder, error) {
 	return &Builder{
 		options:   options,
 		llvm:      options.llvm(triple),
+		cache:     products,
 		linker:    clang.NewLinker(compiler, products, linking),
 		libraries: ws.Embedded().LinkLibs(triple),
 		units:     map[string]*unit{},
@@ -70,7 +72,7 @@ func New(snapshot *incremental.Snapshot, options Options) (*Builder, error) {
 // Lower brings some files and all that they import up to date. Those that have errors keep them as findings.
 func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roots []*incremental.File) error {
 	if b.runtime == nil {
-		if err := b.lowerRuntime(ctx, snapshot); err != nil {
+		if err := b.loadRuntime(ctx, snapshot); err != nil {
 			return err
 		}
 	}
@@ -95,25 +97,6 @@ func (b *Builder) Lower(ctx context.Context, snapshot *incremental.Snapshot, roo
 // Sources returns the files that roots are built from, the runtime aside, in the order of their initialisers.
 func Sources(snapshot *incremental.Snapshot, roots ...*incremental.File) []*incremental.File {
 	return slices.DeleteFunc(snapshot.Closure(roots...), func(f *incremental.File) bool { return workspace.IsEmbedded(f.Path) })
-}
-
-func (b *Builder) lowerRuntime(ctx context.Context, snapshot *incremental.Snapshot) error {
-	files := snapshot.Runtime()
-	lowered, err := b.lower(ctx, snapshot, files)
-	if err != nil {
-		return err
-	}
-	if faulty := withErrors(files); len(faulty) > 0 {
-		return &incremental.InternalError{Path: faulty[0].Path, Cause: "the runtime does not compile: " + faulty[0].Diagnostics()[0].Message}
-	}
-	if b.options.Optimize > 0 {
-		for _, u := range lowered {
-			b.llvm.Inline = append(b.llvm.Inline, u.native)
-		}
-	}
-	b.emit(lowered)
-	b.runtime = lowered
-	return nil
 }
 
 // lower returns a unit, as yet without LLVM text, for each file that has no errors. They keep the files' order.

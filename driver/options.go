@@ -48,6 +48,9 @@ func (o Options) lowering() lowering.Options {
 	return lowering.Options{CountEverything: slices.Contains(o.Oracles, "rc"), Debug: o.Debug}
 }
 
+// inlines says whether the runtime's hot paths are copied into their callers.
+func (o Options) inlines() bool { return o.Optimize > 0 }
+
 func (o Options) llvm(triple string) llvm.Options {
 	// A sanitizer's report names source lines only if there is debug information.
 	options := llvm.Options{Target: triple, Sanitizer: o.Sanitizer, Debug: o.Debug || o.Sanitizer != ""}

@@ -43,10 +43,10 @@ func (b *Builder) program(snapshot *incremental.Snapshot, entry *incremental.Fil
 		return nil, &SourceError{Message: err.Error()}
 	}
 	modules := []*clang.Module{b.text("the start of "+entry.Path, start)}
-	for _, u := range slices.Concat(p.sources, b.runtime) {
+	for _, u := range p.sources {
 		modules = append(modules, u.llvm)
 	}
-	p.reached = clang.Reach(modules)
+	p.reached = clang.Reach(append(modules, b.runtime...))
 	return p, nil
 }
 

@@ -32,6 +32,15 @@ func NewKey(inputs ...string) Key {
 	return Key(hex.EncodeToString(hash.Sum(nil)[:16]))
 }
 
+// Identity stands for a program among the inputs of a key. It changes when the program is replaced.
+func Identity(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()), nil
+}
+
 // Cache is a folder of entries.
 type Cache struct{ folder string }
 

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/sfnd-dev/sfnd/internal/cache"
 )
 
 const (
@@ -58,12 +60,12 @@ func at(name string) (*Clang, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(file)
+	identity, err := cache.Identity(file)
 	if err != nil {
 		return nil, err
 	}
 	_, noLLD := os.Stat(filepath.Join(filepath.Dir(file), "ld.lld"))
-	return &Clang{Path: path, identity: fmt.Sprint(file, info.Size(), info.ModTime().UnixNano()), hasLLD: noLLD == nil}, nil
+	return &Clang{Path: path, identity: identity, hasLLD: noLLD == nil}, nil
 }
 
 // failure is a run of clang that did not succeed.

@@ -78,13 +78,13 @@ func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error)
 	var missing []int
 	for i, module := range program.Modules {
 		var cached bool
-		if objects[i], cached = l.cache.Get(l.key(module.key)); !cached {
+		if objects[i], cached = l.cache.Get(l.key(module.Key)); !cached {
 			missing = append(missing, i)
 		}
 	}
 	l.count(0, len(missing))
 	// The largest go first, so that no processor is left alone with one at the end.
-	slices.SortFunc(missing, func(a, b int) int { return len(program.Modules[b].text) - len(program.Modules[a].text) })
+	slices.SortFunc(missing, func(a, b int) int { return len(program.Modules[b].Text) - len(program.Modules[a].Text) })
 
 	var group errgroup.Group
 	group.SetLimit(cap(l.slots))
@@ -92,7 +92,7 @@ func (l *Linker) Compile(ctx context.Context, program Program) ([]string, error)
 		group.Go(func() (err error) {
 			defer l.count(1, 0)
 			module := program.Modules[i]
-			if objects[i], err = l.produce(ctx, l.key(module.key), module.text, l.compileFlags()); err != nil {
+			if objects[i], err = l.produce(ctx, l.key(module.Key), module.Text, l.compileFlags()); err != nil {
 				return fmt.Errorf("compiling %s: %w", module.Name, err)
 			}
 			return nil

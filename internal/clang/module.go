@@ -12,28 +12,28 @@ import (
 // Module is one file of LLVM text, with the symbols that it defines and uses.
 type Module struct {
 	Name        string // for messages
-	text        []byte
-	key         cache.Key
-	definitions map[string]*definition
+	Text        []byte
+	Key         cache.Key
+	Definitions map[string]*Definition
 }
 
-// definition is a function or a global variable.
-type definition struct {
-	exported bool // the linker can satisfy another module's use with it
-	borrowed bool // a copy for inlining; the real one is in another module
-	uses     []string
+// Definition is a function or a global variable.
+type Definition struct {
+	Exported bool // the linker can satisfy another module's use with it
+	Borrowed bool // a copy for inlining; the real one is in another module
+	Uses     []string
 }
 
 // NewModule indexes LLVM text, which it keeps. Each global and each function head must start a line.
 func NewModule(name string, text []byte) *Module {
-	m := &Module{Name: name, text: text, key: cache.NewKey(string(text)), definitions: map[string]*definition{}}
-	var function *definition
+	m := &Module{Name: name, Text: text, Key: cache.NewKey(string(text)), Definitions: map[string]*Definition{}}
+	var function *Definition
 	for line := range bytes.Lines(text) {
 		switch {
 		case line[0] == '}':
 			function = nil
 		case function != nil:
-			function.uses = appendSymbols(function.uses, line)
+			function.Uses = appendSymbols(function.Uses, line)
 		case bytes.HasPrefix(line, []byte("define ")):
 			function = m.define(line, line[len("define "):])
 		case line[0] == '@':
@@ -43,25 +43,25 @@ func NewModule(name string, text []byte) *Module {
 			}
 		}
 	}
-	for _, defined := range m.definitions {
-		slices.Sort(defined.uses)
-		defined.uses = slices.Compact(defined.uses)
+	for _, defined := range m.Definitions {
+		slices.Sort(defined.Uses)
+		defined.Uses = slices.Compact(defined.Uses)
 	}
 	return m
 }
 
 // define records the first symbol of a line as defined in terms of the others.
-func (m *Module) define(line, fromLinkage []byte) *definition {
+func (m *Module) define(line, fromLinkage []byte) *Definition {
 	symbols := appendSymbols(nil, line)
-	defined := &definition{uses: symbols[1:]}
+	defined := &Definition{Uses: symbols[1:]}
 	switch linkage, _, _ := bytes.Cut(fromLinkage, []byte(" ")); string(linkage) {
 	case "available_externally":
-		defined.borrowed = true
+		defined.Borrowed = true
 	case "internal", "private", "linkonce_odr": // the optimiser may drop the last, so each user has its own
 	default:
-		defined.exported = true
+		defined.Exported = true
 	}
-	m.definitions[symbols[0]] = defined
+	m.Definitions[symbols[0]] = defined
 	return defined
 }
 

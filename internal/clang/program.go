@@ -17,7 +17,7 @@ type Program struct {
 func (p Program) Key() cache.Key {
 	keys := make([]string, len(p.Modules))
 	for i, module := range p.Modules {
-		keys[i] = string(module.key)
+		keys[i] = string(module.Key)
 	}
 	return cache.NewKey(keys...)
 }
@@ -26,8 +26,8 @@ func (p Program) Key() cache.Key {
 func Reach(modules []*Module) Program {
 	exporters := map[string]*Module{}
 	for _, module := range slices.Backward(modules) {
-		for symbol, defined := range module.definitions {
-			if defined.exported {
+		for symbol, defined := range module.Definitions {
+			if defined.Exported {
 				exporters[symbol] = module
 			}
 		}
@@ -46,14 +46,14 @@ func Reach(modules []*Module) Program {
 			continue
 		}
 		seen[next] = true
-		defined := next.user.definitions[next.symbol]
+		defined := next.user.Definitions[next.symbol]
 		if defined != nil {
 			linked[next.user] = true
-			for _, symbol := range defined.uses {
+			for _, symbol := range defined.Uses {
 				pending = append(pending, use{next.user, symbol})
 			}
 		}
-		if defined != nil && !defined.borrowed {
+		if defined != nil && !defined.Borrowed {
 			continue
 		}
 		if exporter := exporters[next.symbol]; exporter != nil {

@@ -4,6 +4,7 @@
 package llvm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sfnd-dev/sfnd/lowering/native"
@@ -159,12 +160,19 @@ func (e *Emitter) request(name string, write func(*Emitter, string, uint32), ind
 	return name
 }
 
+func isInlinable(info native.SymbolInfo) bool {
+	return info.Attributes&native.Inline != 0 && info.Linkage == native.Public
+}
+
+// OffersInlining reports whether a module is of any use in Options.Inline.
+func OffersInlining(m *native.Module) bool { return slices.ContainsFunc(m.Symbols, isInlinable) }
+
 func (e *Emitter) findInlinable() {
 	for _, m := range e.options.Inline {
 		u := new(unit).reset(m)
 		for i := range m.Functions {
 			f := &m.Functions[i]
-			if info := &m.Symbols[f.Symbol]; info.Attributes&native.Inline != 0 && info.Linkage == native.Public {
+			if info := m.Symbols[f.Symbol]; isInlinable(info) {
 				e.inlinable[linkName(m.Text(info.Name))] = inlinable{u, f}
 			}
 		}
