@@ -29,7 +29,7 @@ func TestFailureShowsPlaceAndValues(t *testing.T) {
 	t.Parallel()
 	folder := project(t, files{"a_test.sfn": mixedSuite, "helper.sfn": "wrong on purpose"})
 	got := testenv.RunSfnd(t, folder, "test")
-	expect(t, got, 1, "noise", "FAIL compares", "a_test.sfn:7:", "left:", "ports", "right:", "pots", "SKIP waits for ${tide}", "no tide")
+	expect(t, got, 1, "noise", "FAIL compares", " a_test.sfn:7:5: assertion failed", "left:", "ports", "right:", "pots", "SKIP waits for ${tide}", "no tide")
 	if !strings.HasSuffix(got.Stdout, "\n2 passed, 1 failed, 1 skipped\n") {
 		t.Errorf("it ends wrongly:\n%s", got.Stdout)
 	}
@@ -121,20 +121,23 @@ func TestJSONEvents(t *testing.T) {
 			Line, Total, Passed, Failed, Skipped int
 			Schema                               int `json:"schema_version"`
 			Effects                              []string
-			Assertion                            struct{ Line int }
+			Assertion                            struct {
+				File string
+				Line int
+			}
 		}
 		if err := json.Unmarshal([]byte(line), &e); err != nil {
 			t.Fatalf("%v: %s", err, line)
 		}
 		events = append(events, map[string]string{
 			"start":   fmt.Sprintln(e.Total, e.Schema),
-			"test":    fmt.Sprintln(e.Name, e.File, e.Line, e.Status, e.Effects, e.Assertion.Line),
+			"test":    fmt.Sprintln(e.Name, e.File, e.Line, e.Status, e.Effects, e.Assertion),
 			"summary": fmt.Sprintln(e.Passed, e.Failed, e.Skipped),
 		}[e.Event])
 	}
 	want := []string{
-		"4 2\n", "adds a_test.sfn 3 pass [io] 0\n", "compares a_test.sfn 5 fail [] 7\n",
-		"waits for ${tide} a_test.sfn 9 skip [] 0\n", "adds again a_test.sfn 10 pass [] 0\n", "2 1 1\n",
+		"4 2\n", "adds a_test.sfn 3 pass [io] { 0}\n", "compares a_test.sfn 5 fail [] {a_test.sfn 7}\n",
+		"waits for ${tide} a_test.sfn 9 skip [] {a_test.sfn 0}\n", "adds again a_test.sfn 10 pass [] { 0}\n", "2 1 1\n",
 	}
 	if !slices.Equal(events, want) || got.Exit != 1 || !strings.Contains(got.Stderr, "noise") {
 		t.Errorf("got events %q from %+v", events, got)

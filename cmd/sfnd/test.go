@@ -92,6 +92,8 @@ func (j *testJob) startWith(paths []string) error {
 	j.run.Timeout = time.Duration(min(j.seconds, mostSeconds) * float64(time.Second))
 	j.run.Scratch, j.run.KeepScratch = os.Getenv("SAILFIN_TEST_SCRATCH"), os.Getenv("SAILFIN_TEST_KEEP_SCRATCH") != ""
 
+	j.run.Name = speller(paths)
+
 	self, err := os.Executable()
 	if err != nil {
 		return err

@@ -100,7 +100,8 @@ func (c *child) readReply() (Result, error) {
 	}
 	var message strings.Builder
 	_, err := io.CopyN(&message, c.replies.reader, int64(header.Length))
-	return Result{Status: replyStatuses[header.Status], Message: message.String()}, err
+	at, text := cutPlace(message.String())
+	return Result{Status: replyStatuses[header.Status], Message: text, Assertion: at}, err
 }
 
 // finish lets the process end, and judges it by its exit status.

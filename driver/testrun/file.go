@@ -127,15 +127,21 @@ func (r *fileRun) runHook(child *child, hook string) Result {
 }
 
 func (r *fileRun) reportHook(hook, after string, result Result) {
-	result.File, result.Block.Hook, result.After = r.file, hook, after
+	result.Block.Hook, result.After = hook, after
+	r.report(result)
+}
+
+func (r *fileRun) report(result Result) {
+	if result.File = r.file; result.Assertion.File != "" {
+		result.Assertion.File = r.options.Name(result.Assertion.File)
+	}
 	r.results <- result
 }
 
 // settle gives the next pending test its result.
 func (r *fileRun) settle(result Result) {
-	result.File, result.Block = r.file, r.file.Blocks[r.pending[0]]
-	r.pending = r.pending[1:]
-	r.results <- result
+	result.Block, r.pending = r.file.Blocks[r.pending[0]], r.pending[1:]
+	r.report(result)
 }
 
 func (r *fileRun) settleRest(result Result) {

@@ -1,11 +1,10 @@
 package testrun
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
-	"regexp"
-	"strconv"
 )
 
 const schemaVersion = 2
@@ -36,7 +35,7 @@ func (r *JSONReporter) Result(result Result) {
 	if block.Hook != "" {
 		if result.Status == Fail {
 			r.emit("hook", object{
-				"hook": block.Hook, "test": result.After, "file": result.File.Path, "status": Fail, "message": result.Message,
+				"hook": block.Hook, "test": result.After, "file": result.File.Path, "status": Fail, "message": result.placedMessage(),
 			})
 		}
 		return
@@ -51,17 +50,9 @@ func (r *JSONReporter) Result(result Result) {
 	r.emit("test", fields)
 }
 
-// assertionPattern splits a failed assertion's message into a hook's prefix, the place and the rest.
-var assertionPattern = regexp.MustCompile(`(?s)^(hook \w+ failed: )?(.+?):(\d+):(\d+): (assertion failed.*)`)
-
 func assertion(result Result) object {
-	parts := assertionPattern.FindStringSubmatch(result.Message)
-	if parts == nil {
-		return object{"file": result.File.Path, "line": 0, "col": 0, "message": result.Message}
-	}
-	line, _ := strconv.Atoi(parts[3])
-	column, _ := strconv.Atoi(parts[4])
-	return object{"file": parts[2], "line": line, "col": column, "message": parts[1] + parts[5]}
+	at := result.Assertion
+	return object{"file": cmp.Or(at.File, result.File.Path), "line": at.Line, "col": at.Column, "message": result.Message}
 }
 
 // FileDone implements Reporter.

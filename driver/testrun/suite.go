@@ -84,7 +84,8 @@ type Options struct {
 	Jobs        int           // files at once
 	Timeout     time.Duration // for each test or hook
 	Environment []string
-	Scratch     string // each file gets a new folder under it; empty for the system's temporary folder
+	Name        func(path string) string // spells a source file for the user
+	Scratch     string                   // each file gets a new folder under it; empty for the system's temporary folder
 	KeepScratch bool
 }
 
@@ -100,13 +101,14 @@ const (
 
 // Result is the outcome of a test or a hook. The end of a file's process counts as the hook "exit".
 type Result struct {
-	File     *File
-	Block    Block
-	After    string // for after_each, the test that it followed
-	Status   Status
-	Message  string // why it failed or was skipped
-	Output   string // what it printed, on both streams
-	Duration time.Duration
+	File      *File
+	Block     Block
+	After     string // for after_each, the test that it followed
+	Status    Status
+	Message   string // why it failed or was skipped
+	Assertion Place  // of the `assert` that failed, if one did
+	Output    string // what it printed, on both streams
+	Duration  time.Duration
 }
 
 // Tally counts results.

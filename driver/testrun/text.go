@@ -61,7 +61,7 @@ func (r *TextReporter) Result(result Result) {
 		return // one cause, such as a failed build, has failed many tests
 	}
 	r.lastFailure = result.Message
-	for line := range strings.Lines(result.Message) {
+	for line := range strings.Lines(result.placedMessage()) {
 		fmt.Fprintf(r.Out, "       %s\n", render.Printable(strings.TrimSuffix(line, "\n")))
 	}
 }
