@@ -113,8 +113,6 @@ func (e *Emitter) convert(to, from native.Type, v operand) operand {
 		return e.let("icmp ne $ $, 0", fromName, v)
 	case from.IsFloat() && fromSize == 2 && to != native.F32:
 		return e.convert(to, native.F32, e.convert(native.F32, from, v))
-	case to == native.BF16:
-		return e.roundToBrainFloat(e.convert(native.F32, from, v))
 	case from.IsFloat() && to.IsFloat():
 		cast = pick(toSize > fromSize, "fpext", "fptrunc")
 	case from.IsFloat():
@@ -132,15 +130,6 @@ func (e *Emitter) convert(to, from native.Type, v operand) operand {
 		cast = pick(from.IsSigned(), "sext", "zext")
 	}
 	return e.let("$ $ $ to $", text(cast), fromName, v, toName)
-}
-
-// roundToBrainFloat rounds an f32 to the nearest even bf16. LLVM would call a helper that libgcc lacks before version 13.
-func (e *Emitter) roundToBrainFloat(v operand) operand {
-	bits := e.let("bitcast float $ to i32", v)
-	odd := e.let("and i32 $, 1", e.let("lshr i32 $, 16", bits))
-	rounded := e.let("lshr i32 $, 16", e.let("add i32 $, $", bits, e.let("add i32 $, 32767", odd)))
-	kept := e.let("select i1 $, i32 32704, i32 $", e.let("fcmp uno float $, 0.0", v), rounded)
-	return e.let("bitcast i16 $ to bfloat", e.let("trunc i32 $ to i16", kept))
 }
 
 func pick(condition bool, yes, no string) string {
