@@ -10,12 +10,13 @@ const (
 	dropGlue typeArtifact = iota
 	retainGlue
 	shareGlue
+	lastRelease
 	descriptorData
 	variantTable
 	typeArtifactCount
 )
 
-var artifactPrefixes = [typeArtifactCount]string{"sfnd.drop.", "sfnd.retain.", "sfnd.share.", "sfnd.type.", "sfnd.variants."}
+var artifactPrefixes = [typeArtifactCount]string{"sfnd.drop.", "sfnd.retain.", "sfnd.share.", "sfnd.release.", "sfnd.type.", "sfnd.variants."}
 
 func (e *Emitter) typeArtifact(t native.Type, artifact typeArtifact) operand {
 	name := &e.typeNames[t][artifact]
@@ -28,6 +29,8 @@ func (e *Emitter) typeArtifact(t native.Type, artifact typeArtifact) operand {
 
 func (e *Emitter) writeArtifact(name string, index uint32) {
 	switch t, artifact := native.Type(index/uint32(typeArtifactCount)), typeArtifact(index%uint32(typeArtifactCount)); artifact {
+	case lastRelease:
+		e.defineLastRelease(name, t)
 	case descriptorData:
 		e.defineDescriptor(name, t)
 	case variantTable:
@@ -78,8 +81,34 @@ func (e *Emitter) apply(action typeArtifact, t native.Type, v value) {
 	case action == shareGlue:
 		e.do("call void $(ptr $)", e.support(shareObject), e.owner(t, v))
 	default:
-		e.do("call void $(ptr $)", e.support(releaseObject), e.owner(t, v))
+		e.do("call void $(ptr $, ptr $)", e.support(releaseObject), e.owner(t, v), e.lastRelease(e.Plain(t)))
 	}
+}
+
+// lastRelease returns the function that releases the owner of a t when that may free it. A function for the type
+// alone pays only if the optimiser can see into the runtime.
+func (e *Emitter) lastRelease(t native.Type) operand {
+	switch kind := e.Kind(t); {
+	case kind == native.KindString:
+		return e.helper(native.HelperReleaseString)
+	case len(e.options.Inline) > 0 && (kind == native.KindArray || kind == native.KindRef):
+		return e.typeArtifact(t, lastRelease)
+	default:
+		return e.helper(native.HelperReleaseSlowly)
+	}
+}
+
+func (e *Emitter) defineLastRelease(name string, t native.Type) {
+	helper, s := native.HelperReleaseValue, glueSignature
+	if e.Kind(t) == native.KindArray {
+		helper = native.HelperReleaseArray
+	}
+	s.attributes |= native.NoInline
+	e.print("\n")
+	e.open(s)
+	e.do("call void $(ptr %p0, ptr $)", e.helper(helper), e.descriptor(e.Element(t)))
+	e.do("ret void")
+	e.close(name, linkages[native.Merged])
 }
 
 // applyAt drops, retains or shares the value at an address.

@@ -173,7 +173,8 @@ done:
   ret { ptr, ptr } %both
 }
 
-define internal void @.release(ptr %object) inlinehint nounwind #0 {
+; The last parameter takes an object whose count is 1, or is shared.
+define internal void @.release(ptr %object, ptr %last) inlinehint nounwind #0 {
   %null = icmp eq ptr %object, null
   br i1 %null, label %done, label %read
 read:
@@ -188,7 +189,7 @@ other:
   %uncounted = icmp eq i32 %count, 0
   br i1 %uncounted, label %done, label %slow
 slow:
-  call void @sfnd.release_slowly(ptr %object)
+  call void %last(ptr %object)
   ret void
 done:
   ret void

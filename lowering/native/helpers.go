@@ -45,6 +45,9 @@ const (
 	HelperArenaAllocate
 	HelperRetainShared
 	HelperReleaseSlowly
+	HelperReleaseString
+	HelperReleaseValue
+	HelperReleaseArray
 	HelperShare
 	HelperLockGlobal
 	HelperUnlockGlobal
@@ -124,6 +127,9 @@ var Helpers = [helperCount]HelperInfo{
 	HelperArenaAllocate:    helper("scratch_allocate", NoThrow, Ptr, I64),
 	HelperRetainShared:     helper("retain_shared", slowPath, Void, Ptr),
 	HelperReleaseSlowly:    helper("release_slowly", NoThrow, Void, Ptr),
+	HelperReleaseString:    helper("release_string", NoThrow, Void, Ptr),
+	HelperReleaseValue:     helper("release_value", NoThrow, Void, Ptr, Ptr),
+	HelperReleaseArray:     helper("release_array", NoThrow, Void, Ptr, Ptr),
 	HelperShare:            helper("share", NoThrow, Void, Ptr),
 	HelperLockGlobal:       helper("lock_globals", slowPath, Void),
 	HelperUnlockGlobal:     helper("unlock_globals", slowPath, Void),
