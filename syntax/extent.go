@@ -19,10 +19,10 @@ func (t *Tree) pairBraces(src string, from int) bool {
 	var open [2]int
 	depth, unclosed := 0, false
 	for i := from; i < len(src); {
-		c := src[i]
-		switch {
-		case !structural[c]:
+		for i < len(src)-1 && !structural[src[i]] {
 			i++
+		}
+		switch c := src[i]; {
 		case c == '{':
 			if depth < len(open) {
 				open[depth] = len(t.braces)
@@ -41,7 +41,7 @@ func (t *Tree) pairBraces(src string, from int) bool {
 			i, unclosed = stringEnd(src, i, false)
 		case c == '\'':
 			i = max(quotedEnd(src, i), i+1)
-		case startsComment(src, i):
+		case c == '/' && startsComment(src, i):
 			i, unclosed = commentEnd(src, i)
 		default:
 			i++

@@ -20,7 +20,7 @@ type details struct {
 
 var noDetails details
 
-var symbolKinds = map[syntax.Kind]SymbolKind{
+var symbolKinds = [...]SymbolKind{
 	syntax.Fn: FuncSymbol, syntax.ExternFn: ExternFuncSymbol, syntax.ExternVar: ExternVarSymbol, syntax.Let: GlobalSymbol,
 	syntax.Test: TestSymbol, syntax.Struct: StructSymbol, syntax.Enum: EnumSymbol, syntax.Interface: InterfaceSymbol,
 	syntax.Alias: AliasSymbol, syntax.Field: FieldSymbol, syntax.Variant: VariantSymbol, syntax.TypeParam: TypeParamSymbol,

@@ -168,7 +168,7 @@ func (r *Resolver) named(n syntax.Node, behindPointer bool) (*Type, *Symbol) {
 
 // BuiltIn returns the primitive, type parameter or Self of that name, or nil.
 func (r *Resolver) BuiltIn(name string) (*Type, *Symbol) {
-	if t := Primitives[name]; t != nil {
+	if t := Primitive(name); t != nil {
 		return t, nil
 	}
 	for _, param := range slices.Backward(r.Params) {
@@ -220,7 +220,7 @@ func (r *Resolver) typeOf(s *Symbol) *Type {
 	return Invalid
 }
 
-var namedKinds = map[SymbolKind]Kind{StructSymbol: Struct, EnumSymbol: Enum, InterfaceSymbol: Interface}
+var namedKinds = [...]Kind{StructSymbol: Struct, EnumSymbol: Enum, InterfaceSymbol: Interface}
 
 func (s *Symbol) declaredType(aliases *aliasChain) *Type {
 	switch s.Kind {

@@ -105,6 +105,19 @@ func NewAny() *Type { return &Type{Kind: AnyKind, name: "any"} }
 // Primitives holds the built-in types by name. Synonyms are separate objects, so that messages spell them as written.
 var Primitives = map[string]*Type{}
 
+// Primitive returns the built-in type of that name, or nil. The commonest need no hashing.
+func Primitive(name string) *Type {
+	switch name {
+	case "int":
+		return Int
+	case "string":
+		return String
+	case "boolean":
+		return Bool
+	}
+	return Primitives[name]
+}
+
 func primitive(name string, t *Type) *Type {
 	t.name, Primitives[name] = name, t
 	return t
