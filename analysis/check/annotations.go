@@ -60,6 +60,11 @@ func (o *observer) WrongArgumentCount(n syntax.Node, want int) {
 	(*Checker)(o).wrongTypeArguments(cmp.Or(o.wrongArity, diagnostics.TypeArgumentCount), n, o.tree.NameText(d.A), want, len(o.tree.List(d.B)))
 }
 
+// TooLarge reports a name that stands for a type of too many parts.
+func (o *observer) TooLarge(n syntax.Node) {
+	(*Checker)(o).report(diagnostics.InstantiationDepth, n, "this type is made of more than %d others", types.MaxTypeParts)
+}
+
 func (c *Checker) wrongTypeArguments(code diagnostics.Code, n syntax.Node, name string, want, given int) {
 	c.report(code, n, "`%s` takes %s, not %d", name, counted(want, "type argument"), given)
 }

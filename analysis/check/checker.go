@@ -57,6 +57,7 @@ type unit struct {
 	// wrongArity is the code for a wrong number of type arguments, where it is not the usual one.
 	wrongArity diagnostics.Code
 	firstGuard int
+	sizeless   int // how many structs have been reported to contain themselves
 
 	declaration
 	fn frame

@@ -114,14 +114,17 @@ func (c *Checker) members(list syntax.Node, owner *types.Symbol) {
 }
 
 func (c *Checker) requireFiniteSize(name syntax.Node, s *types.Symbol) {
+	const enoughSizeless = 16 // each report walks the cycle, which may be very long
 	t := s.Type()
 	switch layout := t.Layout(); {
+	case layout.Infinite && c.sizeless >= enoughSizeless:
 	case layout.Infinite:
 		for _, field := range t.Fields() {
 			if field.Type.Contains(t, false) {
 				finding := c.report(diagnostics.InfiniteSize, name, "`%s` contains itself, so it has no size", s.Name)
 				finding.Hint = "make the field optional, or an array"
 				c.relateTo(finding, field.Symbol, "through this field")
+				c.sizeless++
 				return
 			}
 		}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/sfnd-dev/sfnd/analysis/types"
@@ -202,19 +201,14 @@ func (c *Checker) payload(n syntax.Node, t, want *types.Type) *types.Type {
 	d := c.tree.At(n)
 	name := c.tree.NameText(d.B)
 	var found, other types.Field
-	var all []*types.Symbol
-	for owner, args := range carriers(t) {
-		member := owner.Member(name)
-		if member == nil || member.Kind != types.FieldSymbol {
-			continue
-		}
-		switch own := types.Substitute(member.Type(), args); {
+	for _, field := range t.Payloads(name) {
+		switch {
 		case found.Symbol == nil:
-			found = types.Field{Symbol: member, Type: own}
-		case !types.Identical(own.Required(), found.Type.Required()):
-			other = types.Field{Symbol: member, Type: own}
-		case own.Kind == types.Optional:
-			found.Type = own
+			found = field
+		case !types.Identical(field.Type.Required(), found.Type.Required()):
+			other = field
+		case field.Type.Kind == types.Optional:
+			found.Type = field.Type
 		}
 	}
 	switch {
@@ -229,35 +223,13 @@ func (c *Checker) payload(n syntax.Node, t, want *types.Type) *types.Type {
 	case name == "" || t.Kind == types.Enum && t.Symbol.IsBroken():
 		return types.Invalid
 	}
-	for owner := range carriers(t) {
-		all = append(all, owner.Members()...)
-	}
 	finding := c.report(diagnostics.UnknownField, d.B, "`%s` has no field `%s`", t, name)
 	c.suggest(finding, d.B, func(yield func(string, *types.Symbol) bool) {
 		if t.Kind != types.Enum || yield("variant", nil) && yield("tag", nil) {
-			byName(all)(yield)
+			t.PayloadNames(yield)
 		}
 	}, c.holding(want))
 	return types.Invalid
-}
-
-// carriers yields the variants of an enum, or the structs of a union, each with its type arguments.
-func carriers(t *types.Type) iter.Seq2[*types.Symbol, []*types.Type] {
-	return func(yield func(*types.Symbol, []*types.Type) bool) {
-		if t.Kind == types.Enum {
-			for _, variant := range t.Symbol.Members() {
-				if !yield(variant, t.Args) {
-					return
-				}
-			}
-			return
-		}
-		for _, member := range t.Args {
-			if member.Kind == types.Struct && !yield(member.Symbol, member.Args) {
-				return
-			}
-		}
-	}
 }
 
 func (c *Checker) ambiguousPayload(n syntax.Node, t *types.Type, one, other types.Field) *types.Type {

@@ -15,6 +15,9 @@ type guard struct {
 	holds         bool
 }
 
+// guardsSearched keeps a function of thousands of tests from taking quadratic time. The nearest come first.
+const guardsSearched = 256
+
 // assume adds a guard, which lasts until the returned scope or the one around it closes.
 func (c *Checker) assume(condition syntax.Node, holds bool) scope {
 	mark := c.openScope()
@@ -26,11 +29,15 @@ func (c *Checker) assume(condition syntax.Node, holds bool) scope {
 func (c *Checker) narrowing(n syntax.Node) syntax.Node {
 	text := c.tree.Text(c.tree.Unparen(n))
 	isSubject := func(other syntax.Node) bool { return c.tree.Text(c.tree.Unparen(other)) == text }
+	steps := 0
 	for _, outer := range slices.Backward(c.guards[c.firstGuard:]) {
 		if outer.subject != syntax.None && isSubject(outer.subject) && c.tree.Kind(outer.test) == syntax.PathPattern {
 			return outer.test
 		}
 		for parts := []guard{outer}; len(parts) > 0; {
+			if steps++; steps > guardsSearched {
+				return syntax.None
+			}
 			g := parts[len(parts)-1]
 			parts = parts[:len(parts)-1]
 			test := c.tree.Unparen(g.test)

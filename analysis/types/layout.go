@@ -17,6 +17,7 @@ type Variant struct {
 type members struct {
 	fields   []Field
 	variants []Variant
+	payloads map[string][]Field
 }
 
 // Fields returns the fields of a struct, in declared order.
@@ -24,6 +25,27 @@ func (t *Type) Fields() []Field { return t.members().fields }
 
 // Variants returns the variants of an enum, in declared order.
 func (t *Type) Variants() []Variant { return t.members().variants }
+
+// Payloads returns the fields of one name, among an enum's variants or a union's structs.
+func (t *Type) Payloads(name string) []Field { return t.members().payloads[name] }
+
+// PayloadNames yields one field of each name that Payloads knows, in no order.
+func (t *Type) PayloadNames(yield func(string, *Symbol) bool) {
+	for name, fields := range t.members().payloads {
+		if !yield(name, fields[0].Symbol) {
+			return
+		}
+	}
+}
+
+func (m *members) addPayloads(fields []Field) {
+	for _, field := range fields {
+		if m.payloads == nil {
+			m.payloads = map[string][]Field{}
+		}
+		m.payloads[field.Symbol.Name] = append(m.payloads[field.Symbol.Name], field)
+	}
+}
 
 func (t *Type) members() *members {
 	return memo(&t.memos().members, func() *members {
@@ -33,7 +55,13 @@ func (t *Type) members() *members {
 			m.fields = fieldsOf(t.Symbol, t.Args)
 		case Enum:
 			for _, variant := range t.Symbol.Members() {
-				m.variants = append(m.variants, Variant{variant, fieldsOf(variant, t.Args)})
+				fields := fieldsOf(variant, t.Args)
+				m.variants = append(m.variants, Variant{variant, fields})
+				m.addPayloads(fields)
+			}
+		case Union:
+			for _, member := range t.Args {
+				m.addPayloads(member.Fields())
 			}
 		}
 		return m
@@ -52,7 +80,7 @@ func fieldsOf(owner *Symbol, args []*Type) []Field {
 // Limits on types.
 const (
 	MaxGenericDepth = 64    // how deeply generic types and functions instantiate one another
-	MaxTypeParts    = 4096  // of a type argument, which can double at each step
+	MaxTypeParts    = 4096  // of an alias or a type argument, which can double at each step
 	MaxSize         = 65535 // of a struct or enum, in bytes
 )
 

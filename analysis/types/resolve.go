@@ -18,6 +18,8 @@ type Observer interface {
 	Unimported(n syntax.Node, s *Symbol)
 	// WrongArgumentCount reports a NamedType that should have want type arguments.
 	WrongArgumentCount(n syntax.Node, want int)
+	// TooLarge reports a NamedType that stands for more than MaxTypeParts.
+	TooLarge(n syntax.Node)
 }
 
 // Resolver turns type syntax into types.
@@ -162,6 +164,11 @@ func (r *Resolver) named(n syntax.Node, behindPointer bool) (*Type, *Symbol) {
 	t, want := r.typeOf(s), len(s.TypeParams())
 	if want > 0 && want == len(args) && t != Invalid {
 		t = Instantiate(s, args)
+	}
+	if t.Parts() > MaxTypeParts {
+		if t = Invalid; r.Observer != nil {
+			r.Observer.TooLarge(n)
+		}
 	}
 	return r.withArguments(n, t, want, len(args)), s
 }
