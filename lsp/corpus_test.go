@@ -159,9 +159,13 @@ func (p project) findings(texts map[string]string) map[string]int {
 
 func TestRenamesLeaveRealCodeClean(t *testing.T) {
 	p, random := openCorpus(t), rand.New(rand.NewPCG(*seed, 5))
+	distinct := slices.SortedStableFunc(slices.Values(p.names), func(a, b written) int { return strings.Compare(a.text, b.text) })
+	distinct = slices.CompactFunc(distinct, func(a, b written) bool { return a.text == b.text })
 	before, refused, edited := p.findings(nil), 0, 0
 	for granted := 0; granted < 200**scale; {
-		name := p.names[random.IntN(len(p.names))]
+		// Every other turn gives a rare name the same chance as a common one.
+		names := [...][]written{p.names, distinct}[granted%2]
+		name := names[random.IntN(len(names))]
 		var change workspaceChange
 		if err := p.Call(p.ctx, protocol.MethodTextDocumentRename, with(p.atOffset(name.file, name.offset), "newName", name.text+"_renamed"), &change); err != nil {
 			if refused++; name.text != "self" && !strings.Contains(err.Error(), "outside the workspace") {

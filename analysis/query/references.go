@@ -44,7 +44,7 @@ func (w *Workspace) isIndexed(m *types.Module) bool {
 }
 
 // family returns s and all that must keep the same name as s: the externs and definitions of one link
-// name, the methods that provide one interface's method, and the fields that one expression can read.
+// name, the methods that provide one interface's method, the fields that one expression can read, and twin structs.
 func (w *Workspace) family(s *types.Symbol) []*types.Symbol {
 	if IsExtern(s) || externs.Defines(s) {
 		return w.linkFamily(s)
@@ -55,9 +55,9 @@ func (w *Workspace) family(s *types.Symbol) []*types.Symbol {
 		switch member := family[i]; member.Kind {
 		case types.MethodSymbol:
 			related = w.Implementations(member)
-		case types.FieldSymbol:
+		case types.FieldSymbol, types.StructSymbol:
 			for _, index := range w.Indexes {
-				related = append(related, index.sharers(member)...)
+				related = append(append(related, index.sharers(member)...), index.twinsOf(member)...)
 			}
 		}
 		for _, other := range related {

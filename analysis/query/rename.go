@@ -33,6 +33,9 @@ func (w *Workspace) Renamable(in *check.Info, offset uint32) (Mention, error) {
 	case s.InBody() || name != s.Name:
 		return mentions[0], nil
 	}
+	if isKnownByName(s) {
+		return Mention{}, fmt.Errorf("the language gives `%s` its meaning by its name", s.QualifiedName())
+	}
 	family := w.family(s)
 	var defined []string // the targets that have a definition
 	for _, member := range family {
@@ -49,6 +52,14 @@ func (w *Workspace) Renamable(in *check.Info, offset uint32) (Mention, error) {
 		}
 	}
 	return mentions[0], nil
+}
+
+// isKnownByName recognises what `?` and the move checks look for, wherever it is declared.
+func isKnownByName(s *types.Symbol) bool {
+	if s.Kind == types.VariantSymbol {
+		s = s.Owner
+	}
+	return s.Name == "Result" && s.Member("Ok") != nil && s.Member("Err") != nil || s.Name == "OwnedBuf" && s.IsType()
 }
 
 func isMember(s *types.Symbol) bool { return s.Owner != nil && !s.InBody() && !s.IsType() }
