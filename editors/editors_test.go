@@ -25,7 +25,7 @@ func environment(t *testing.T, home string, path ...string) []string {
 	t.Helper()
 	path = append(path, filepath.Dir(testenv.Sfnd(t)), os.Getenv("PATH"))
 	return append(os.Environ(),
-		"PATH="+strings.Join(path, string(os.PathListSeparator)), "LANG=C.UTF-8", "HOME="+home,
+		"PATH="+strings.Join(path, string(os.PathListSeparator)), "LANG=C.UTF-8", "HOME="+home, "TMPDIR="+home,
 		"XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home, "XDG_DATA_HOME="+home, "XDG_STATE_HOME="+home)
 }
 

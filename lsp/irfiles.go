@@ -41,7 +41,8 @@ func (s *server) showIR(ctx context.Context, params *irParams) (any, error) {
 	yieldTurn(ctx)
 	var shown protocol.ShowDocumentResult
 	request := &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: new(true)}
-	if !s.client.Window.ShowDocument.Support || !s.call(protocol.MethodWindowShowDocument, request, &shown) || !shown.Success {
+	supported := s.client.Window.ShowDocument.Support || s.current().settings.ShowDocument
+	if !supported || !s.call(protocol.MethodWindowShowDocument, request, &shown) || !shown.Success {
 		s.showMessage(protocol.MessageTypeInfo, "the IR is in "+path)
 	}
 	return map[string]uri.URI{"uri": request.URI}, nil

@@ -20,6 +20,7 @@ type settings struct {
 	Deny         []string `json:"deny"`
 	DenyWarnings bool     `json:"denyWarnings"`
 	Poll         bool     `json:"poll"`
+	ShowDocument bool     `json:"showDocument"`
 	InlayHints   struct {
 		Types          bool `json:"types"`
 		ParameterNames bool `json:"parameterNames"`
