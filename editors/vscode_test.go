@@ -30,7 +30,12 @@ const codeSettings = `{
 	"workbench.colorTheme": "Default Dark Modern",
 	"security.workspace.trust.startupPrompt": "never",
 	"security.workspace.trust.banner": "never",
+	"remote.autoForwardPorts": false,
 	"files.autoSave": "off",
+	"workbench.activityBar.location": "hidden",
+	"editor.unicodeHighlight.nonBasicASCII": false,
+	"editor.occurrencesHighlight": "off",
+	"editor.lightbulb.enabled": "off",
 	"breadcrumbs.enabled": false,
 	"editor.minimap.enabled": false,
 	"editor.stickyScroll.enabled": false,
@@ -63,8 +68,10 @@ func TestVSCode(t *testing.T) {
 	// Extensions start only under the Node that is installed beside code-server.
 	// VSCODE_CLI keeps this PATH, which a login shell would replace.
 	env := append(environment(t, home, filepath.Dir(launcher)), "EXTENSIONS_GALLERY={}", "VSCODE_CLI=1")
-	settings := filepath.Join(home, "data", "User", "settings.json")
-	testenv.WriteFile(t, settings, codeSettings)
+	testenv.WriteFile(t, filepath.Join(home, "data", "User", "settings.json"), codeSettings)
+	// A browser's user settings cannot name a program on the server's machine; these can.
+	settings := filepath.Join(home, "data", "Machine", "settings.json")
+	testenv.WriteFile(t, settings, "{}")
 	folders := []string{"--user-data-dir", filepath.Join(home, "data"), "--extensions-dir", filepath.Join(home, "extensions")}
 	run(t, home, env, launcher, append(folders, "--install-extension", vsix)...)
 	address := startCodeServer(t, launcher, env, folders)

@@ -90,8 +90,16 @@ assert(contains(text(ir), ', 77'), text(ir))
 vim.cmd([[%s/length > /length > 5/]])
 await('fresh IR', function() return not contains(vim.wo[ir_window].winbar, 'stale') end)
 
+-- The cost lens opens the view of its own function.
+vim.api.nvim_win_close(ir_window, true)
+local client = vim.lsp.get_clients({ bufnr = source })[1]
+local lenses = at_cursor('textDocument/codeLens')
+assert(#lenses == 2 and contains(lenses[2].command.title, 'allocation'), vim.inspect(lenses))
+client:exec_cmd(lenses[2].command)
+await('the IR of main', function() return text(vim.fn.bufnr('sfnd://llvm')):find('define [^\n]*"main') ~= nil end)
+
 -- The server's command opens the same view, and closing it leaves no highlight.
-vim.lsp.get_clients({ bufnr = source })[1]:exec_cmd({
+client:exec_cmd({
   command = 'sfnd.showIR',
   arguments = { { textDocument = { uri = vim.uri_from_bufnr(source) }, format = 'native' } },
 })

@@ -18,6 +18,11 @@ function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter(editor => editor.document.uri.toString() === uri.toString());
 }
 
+/** The lines that follow `first` with no gap. A loop's IR is scattered, and only this part is scrolled into view. */
+function leadingRun(first: vscode.Range, lines: vscode.Range[]): vscode.Range {
+  return lines.reduce((run, next) => (next.start.line === run.end.line + 1 ? run.union(next) : run), first);
+}
+
 /** Keeps IR documents current with their sources, and links the cursors of the two. */
 export class IRViews implements vscode.TextDocumentContentProvider {
   private readonly views = new Map<string, View>();
@@ -42,6 +47,7 @@ export class IRViews implements vscode.TextDocumentContentProvider {
       server.onDidCheck(this.refresh),
       vscode.window.onDidChangeVisibleTextEditors(this.refresh),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => { this.follow(textEditor); }),
+      vscode.window.onDidChangeTextEditorVisibleRanges(() => { this.markStale(); }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => { if (document.uri.scheme === scheme) this.paint(); }),
       vscode.workspace.onDidCloseTextDocument(document => this.views.delete(document.uri.toString())),
     );
@@ -53,7 +59,7 @@ export class IRViews implements vscode.TextDocumentContentProvider {
 
   /** Opens the IR of the function at `position`, or of the whole module, beside its source. */
   async show(source: vscode.Uri, format: IRFormat, position?: vscode.Position): Promise<void> {
-    const name = `${path.posix.basename(source.path)} (${format} ${position ? 'function' : 'module'}).sfnd-ir`;
+    const name = `${path.posix.basename(source.path)} (${format.replace('llvm', 'LLVM')} IR)`;
     const uri = vscode.Uri.from({ scheme, path: `/${name}`, query: source.toString() });
     const view: View = { source, format, position };
     this.views.set(uri.toString(), view);
@@ -102,16 +108,28 @@ export class IRViews implements vscode.TextDocumentContentProvider {
     this.paint();
   }
 
-  /** Marks stale views, and highlights one source line with all of its IR lines. */
   private paint(): void {
+    this.markStale();
+    this.link();
+  }
+
+  /** The label follows scrolling. It takes the second line in view, since the first may be cut off. */
+  private markStale(): void {
+    for (const { editor, view } of this.visibleViews()) {
+      const top = editor.visibleRanges[0]?.start.line ?? 0;
+      const line = top && top + 1;
+      editor.setDecorations(this.stale, view.ir?.stale ? [new vscode.Range(0, 0, editor.document.lineCount, 0)] : []);
+      editor.setDecorations(this.staleLabel, view.ir?.stale ? [new vscode.Range(line, 0, line, 0)] : []);
+    }
+  }
+
+  /** Highlights one source line with all of its IR lines. */
+  private link(): void {
     const active = vscode.window.activeTextEditor;
     const lines = new Map<vscode.TextEditor, number[]>();
     for (const { editor, view } of this.visibleViews()) {
-      const stale = view.ir?.stale ?? false;
-      editor.setDecorations(this.stale, stale ? [new vscode.Range(0, 0, editor.document.lineCount, 0)] : []);
-      editor.setDecorations(this.staleLabel, stale ? [new vscode.Range(0, 0, 0, 0)] : []);
       // Stale mappings point into text that has since changed.
-      if (!active || !view.ir || stale) continue;
+      if (!active || !view.ir || view.ir.stale) continue;
       const { mappings } = view.ir;
       const sources = editorsOf(view.source);
       const cursor = active.selection.active.line;
@@ -125,7 +143,7 @@ export class IRViews implements vscode.TextDocumentContentProvider {
     for (const editor of vscode.window.visibleTextEditors) {
       const ranges = (lines.get(editor) ?? []).map(line => new vscode.Range(line, 0, line, 0));
       editor.setDecorations(this.linked, ranges);
-      if (editor !== active && ranges[0]) editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      if (editor !== active && ranges[0]) editor.revealRange(leadingRun(ranges[0], ranges), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }
   }
 }

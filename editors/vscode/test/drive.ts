@@ -1,6 +1,6 @@
 // Drives the installed extension in code-server, on the demo capsule. editors/vscode_test.go starts it.
 import assert from 'node:assert/strict';
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Locator } from 'playwright-core';
 
@@ -12,7 +12,7 @@ const browser = await chromium.launch({
   executablePath,
   args: ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
 });
-const page = await browser.newPage({ viewport: { width: 1360, height: 600 }, deviceScaleFactor: screenshot ? 1.5 : 1 });
+const page = await browser.newPage({ viewport: { width: 1360, height: 560 }, deviceScaleFactor: screenshot ? 1.5 : 1 });
 page.setDefaultTimeout(timeout);
 await page.route(url => url.hostname !== '127.0.0.1', route => route.abort());
 
@@ -28,7 +28,8 @@ async function quickInput(text: string): Promise<void> {
 
 async function command(title: string): Promise<void> {
   await quickInput(`>${title}`);
-  await page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first().click();
+  await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
+  await page.keyboard.press('Enter');
 }
 
 async function goTo(row: number, column: number): Promise<void> {
@@ -63,7 +64,7 @@ async function awaitLabel(label: string): Promise<void> {
 }
 
 async function hoverOnLine(): Promise<void> {
-  await goTo(6, 14);
+  await goTo(8, 21);
   await command('Show or Focus Hover');
   await page.locator('.monaco-hover', { hasText: 'rc, owned' }).waitFor();
 }
@@ -94,8 +95,9 @@ try {
   await command('Focus First Editor Group');
 
   if (screenshot) {
-    await hoverOnLine();
     await page.mouse.move(0, 0);
+    await hoverOnLine();
+    await awaitLabel('moved');
     await page.screenshot({ path: screenshot, animations: 'disabled' });
     await page.keyboard.press('Escape');
   }
@@ -107,13 +109,11 @@ try {
   await awaitLabel('stale');
   await line(ir, /icmp.*77/).waitFor();
 
-  const settings = JSON.parse(await readFile(settingsPath, 'utf8')) as object;
-  await writeFile(settingsPath, JSON.stringify({ ...settings, 'sfnd.serverPath': 'no-such-sfnd' }));
+  await writeFile(settingsPath, JSON.stringify({ 'sfnd.serverPath': 'no-such-sfnd' }));
   await page.locator('.notification-toast', { hasText: 'was not found as "no-such-sfnd"' }).waitFor();
   await status('sfnd: not found');
 } catch (error) {
   console.error(await page.locator('body').innerText());
-  if (screenshot) await page.screenshot({ path: screenshot });
   throw error;
 } finally {
   await browser.close();
