@@ -19,7 +19,7 @@ func (c *Checker) arrayLiteral(elements []syntax.Node, want *types.Type) *types.
 	} else if array != nil {
 		hint = array.Elem
 	} else if want != nil && want.IsBroken() {
-		hint = types.Invalid
+		return c.badCall(elements)
 	}
 	if len(elements) == 0 {
 		return types.ArrayOf(undecided)

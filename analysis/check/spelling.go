@@ -48,6 +48,7 @@ func (c *Checker) inScope(ofTypes bool) iter.Seq2[string, *types.Symbol] {
 			for name := range types.Primitives {
 				yield(name, nil)
 			}
+			byName(c.resolver.Params)(yield)
 			return
 		}
 		for _, hidden := range c.shadowed {

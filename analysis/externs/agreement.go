@@ -16,7 +16,11 @@ func (x *Index) model(name, target string) *types.Symbol {
 	}
 	model, known := link.commonest.Load(target)
 	if !known {
-		model = commonest(x.on(target, link.declarations))
+		declarations := x.on(target, link.declarations)
+		if target != x.targets[0] { // Another system's C library differs, and only its own files are written for it.
+			declarations = slices.DeleteFunc(declarations, func(s *types.Symbol) bool { return len(x.sources[s.Module]) == 0 })
+		}
+		model = commonest(declarations)
 		link.commonest.Store(target, model)
 	}
 	return model.(*types.Symbol)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sfnd-dev/sfnd/internal/testenv"
 )
 
 func lineCounts(t *testing.T, l *Language, shape Shape, lines int) (counts []int, total int) {
@@ -35,5 +37,24 @@ func TestTwinsMatchLineForLine(t *testing.T) {
 		if total < lines || total > lines*101/100 {
 			t.Errorf("%s: got %d lines, want about %d", shape, total, lines)
 		}
+	}
+}
+
+func TestTwinsPrintTheSame(t *testing.T) {
+	const lines = 2000
+	sailfin, err := Sailfin.Write(t.TempDir(), Many, lines)
+	if err != nil {
+		t.Fatal(err)
+	}
+	golang, err := Go.Write(t.TempDir(), Many, lines)
+	if err != nil {
+		t.Fatal(err)
+	}
+	goRun := testenv.Command(t, "go", "run", ".")
+	goRun.Dir = golang.Root
+	want := testenv.Capture(t, goRun) // The Go twin prints to standard error.
+	got := testenv.Capture(t, testenv.Command(t, testenv.BuildFile(t, sailfin.Main, "-O0")))
+	if want.Exit != 0 || got != (testenv.Result{Stdout: want.Stderr}) {
+		t.Errorf("Sailfin gives %+v and Go %+v", got, want)
 	}
 }

@@ -44,8 +44,9 @@ func checkFindings(t *testing.T, text string, findings []diagnostics.Diagnostic)
 			t.Errorf("malformed finding %+v", finding)
 		}
 		for _, fix := range finding.Fixes {
-			if fix.Apply(text) == text {
-				t.Errorf("the fix %q changes nothing", fix.Title)
+			outside := slices.ContainsFunc(fix.Edits, func(edit diagnostics.Edit) bool { return !inside(edit.Span, text) })
+			if outside || fix.Apply(text) == text {
+				t.Errorf("malformed fix of %+v in\n%s", finding, text)
 			}
 		}
 	}
