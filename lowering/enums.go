@@ -22,7 +22,7 @@ func (l *Lowerer) variant(t *types.Type, tag int, fields ...native.Value) native
 		}
 		l.b.Store(l.b.PayloadField(slot, enum, tag, i), field)
 	}
-	return l.b.Load(enum, slot)
+	return l.b.View(enum, slot)
 }
 
 func (l *Lowerer) hasTag(enum place, tag int) native.Value {

@@ -148,7 +148,4 @@ func (l *Lowerer) assertion(n syntax.Node) (holds native.Value, details []native
 	return 0, nil
 }
 
-func isShowable(t *types.Type) bool {
-	kind := t.Required().Kind
-	return types.BoolKind <= kind && kind <= types.StringKind
-}
+func isShowable(t *types.Type) bool { return isPlain(t.Required()) }

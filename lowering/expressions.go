@@ -222,7 +222,7 @@ func (l *Lowerer) record(n syntax.Node, d *syntax.Data) value {
 func (l *Lowerer) build(t native.Type, fields []native.Value) native.Value {
 	slot := l.b.Slot(t, "")
 	l.fill(slot, t, fields)
-	return l.b.Load(t, slot)
+	return l.b.View(t, slot)
 }
 
 func (l *Lowerer) fill(address native.Value, t native.Type, fields []native.Value) {
@@ -262,7 +262,7 @@ func (l *Lowerer) untypedObject(n syntax.Node, d *syntax.Data) value {
 
 func (l *Lowerer) ternary(d *syntax.Data, t *types.Type) value {
 	result, otherwise := l.newMerge(l.passed(t)), l.b.NewBlock()
-	l.require(l.scalar(d.A), otherwise)
+	l.condition(d.A, otherwise)
 	l.give(result, l.own(d.B))
 	l.b.Start(otherwise)
 	l.give(result, l.own(d.C))

@@ -36,6 +36,7 @@ type Lowerer struct {
 	tree       *syntax.Tree
 	plan       *ownership.Plan
 	lines      syntax.Lines
+	line       int // of the latest span
 	file       string
 	isInstance bool
 	variables  []place // by binding
@@ -112,7 +113,15 @@ func (l *Lowerer) enter(info *check.Info, isInstance bool) {
 }
 
 func (l *Lowerer) span(start, end uint32) native.Span {
-	return native.Span{Start: start, End: end, Line: uint32(l.lines.Line(start)) + 1}
+	// Nearly every span starts on the line of the last one, or on the next.
+	for line := l.line; line <= l.line+1 && line+1 < len(l.lines); line++ {
+		if l.lines[line] <= start && start < l.lines[line+1] {
+			l.line = line
+			return native.Span{Start: start, End: end, Line: uint32(line) + 1}
+		}
+	}
+	l.line = l.lines.Line(start)
+	return native.Span{Start: start, End: end, Line: uint32(l.line) + 1}
 }
 
 func (l *Lowerer) spanOf(n syntax.Node) native.Span {

@@ -97,6 +97,8 @@ func (l *Lowerer) variantTest(n syntax.Node) (value, bool) {
 func (l *Lowerer) operate(n syntax.Node, operator syntax.TokenKind, left, right value) value {
 	l.at(n)
 	switch {
+	case operator.IsComparison() && isPlain(left.t) && isPlain(right.t):
+		return value{Value: l.b.Binary(binaryOps[operator], left.Value, right.Value), t: types.Bool}
 	case operator == syntax.Eq:
 		return value{Value: l.equal(n, left, right), t: types.Bool}
 	case operator == syntax.NotEq:
@@ -167,5 +169,8 @@ func (l *Lowerer) isNull(v value) native.Value {
 	}
 	return l.b.Int(native.Bool, 0)
 }
+
+// isPlain reports whether t is a boolean, a number or a string.
+func isPlain(t *types.Type) bool { return types.BoolKind <= t.Kind && t.Kind <= types.StringKind }
 
 func isNullType(t *types.Type) bool { return t.Kind == types.NullKind }

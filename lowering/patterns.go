@@ -29,7 +29,7 @@ func (l *Lowerer) match(n syntax.Node, d *syntax.Data) {
 			l.declare(l.plan.BindingOf(c.symbol), l.convert(l.view(c.from), c.symbol.Type(), c.symbol.Node))
 		}
 		if arm.B != syntax.None {
-			l.requireOrLeave(l.scalar(arm.B), keep, arm.B, next)
+			l.conditionOrLeave(arm.B, keep, next)
 		}
 		if l.tree.Kind(arm.C) == syntax.Block {
 			l.statements(arm.C)

@@ -13,6 +13,8 @@ type place struct {
 	address native.Value
 	owner   native.Value // the object around it, or 0
 	t       *types.Type
+	// content is what a variable always holds, if it needs no address.
+	content native.Value
 
 	holdsReference bool // to a struct, rather than its fields
 	copied         bool // reading a struct here copies it
@@ -235,6 +237,9 @@ func (l *Lowerer) viewed(n syntax.Node) value {
 }
 
 func (l *Lowerer) loadContent(p place) value {
+	if p.content != 0 {
+		return value{Value: p.content, t: p.t}
+	}
 	t := l.stored(p.t)
 	if p.holdsReference {
 		t = l.b.RefTo(t)

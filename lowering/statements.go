@@ -80,7 +80,7 @@ func (l *Lowerer) conditional(n syntax.Node) {
 		if d.C != syntax.None {
 			next = l.b.NewBlock()
 		}
-		l.require(l.scalar(d.A), next)
+		l.condition(d.A, next)
 		if l.block(d.B); next != end {
 			l.continueAt(end, next)
 		}
@@ -89,14 +89,6 @@ func (l *Lowerer) conditional(n syntax.Node) {
 		l.block(n)
 	}
 	l.b.Start(end)
-}
-
-// continueAt sends control, if it gets here, to one block, and starts another.
-func (l *Lowerer) continueAt(to, next native.Block) {
-	if l.b.IsOpen() {
-		l.b.Jump(to)
-	}
-	l.b.Start(next)
 }
 
 // A loop is where `break` and `continue` go.
@@ -129,23 +121,10 @@ func (l *Lowerer) repeat(d *syntax.Data) {
 	current := l.openLoop()
 	l.b.Start(current.continueTo)
 	if d.Kind == syntax.While {
-		l.requireOrLeave(l.scalar(d.A), current.cleanups, d.A, current.breakTo)
+		l.conditionOrLeave(d.A, current.cleanups, current.breakTo)
 	}
 	l.loopBody(current, d.B)
 	l.continueAt(current.continueTo, current.breakTo)
-}
-
-// requireOrLeave is require for a condition that is tested inside a scope.
-func (l *Lowerer) requireOrLeave(condition native.Value, keep int, site syntax.Node, otherwise native.Block) {
-	if len(l.cleanups) == keep {
-		l.require(condition, otherwise)
-		return
-	}
-	holds, fails := l.b.NewBlock(), l.b.NewBlock()
-	l.b.Branch(condition, holds, fails)
-	l.b.Start(fails)
-	l.leave(keep, site, nil)
-	l.continueAt(otherwise, holds)
 }
 
 // A counter runs from a start towards an end that it never reaches.

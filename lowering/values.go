@@ -140,31 +140,3 @@ func (l *Lowerer) pointsAtPlace(from, to *types.Type, n syntax.Node) bool {
 	return to.Kind == types.Pointer && check.ConversionOf(from, to) == check.AddressOf &&
 		from.Kind != types.Array && l.plan.HiddenFor(n) == 0
 }
-
-// A merge gathers the value that several paths give.
-type merge struct {
-	slot native.Value
-	t    native.Type
-	end  native.Block
-}
-
-func (l *Lowerer) newMerge(t native.Type) merge {
-	return merge{slot: l.b.Slot(t, ""), t: t, end: l.b.NewBlock()}
-}
-
-func (l *Lowerer) give(m merge, v native.Value) {
-	l.b.Store(m.slot, v)
-	l.b.Jump(m.end)
-}
-
-func (l *Lowerer) merged(m merge) native.Value {
-	l.b.Start(m.end)
-	return l.b.Load(m.t, m.slot)
-}
-
-// require carries on if a condition holds, and otherwise goes to a block.
-func (l *Lowerer) require(condition native.Value, otherwise native.Block) {
-	next := l.b.NewBlock()
-	l.b.Branch(condition, next, otherwise)
-	l.b.Start(next)
-}

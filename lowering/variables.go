@@ -59,6 +59,10 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 
 	var address, owner native.Value
 	switch {
+	case l.needsNoAddress(binding):
+		l.variables[id] = variablePlace(binding, 0, 0)
+		l.variables[id].content = first
+		return
 	case binding.Fixed:
 		address = l.b.AddressOf(first)
 	case binding.Storage == ownership.InSlot:
@@ -85,6 +89,13 @@ func (l *Lowerer) declare(id ownership.BindingID, v value) {
 	}
 	drop.binding, drop.pad = id, 0
 	l.cleanups = append(l.cleanups, drop)
+}
+
+// needsNoAddress reports whether a binding is only a name for its first value.
+func (l *Lowerer) needsNoAddress(binding *ownership.Binding) bool {
+	t := binding.Type
+	return !l.options.Debug && binding.Storage == ownership.InSlot && t.Kind != types.Enum && t.Kind != types.Union &&
+		(binding.Symbol == nil || !binding.Symbol.Has(types.Assigned|types.AddressTaken)) && (!binding.Owned || !ownership.IsCounted(t))
 }
 
 func (l *Lowerer) showVariable(id ownership.BindingID) {

@@ -34,7 +34,7 @@ func (p *Planner) assignment(n syntax.Node, d *syntax.Data) {
 	default:
 		p.store(d.B, Reason{Cause: stored, At: n, What: target})
 	}
-	p.overwrite(p.placeOf(target, t, place), n)
+	p.overwrite(p.placeOf(target, t), n)
 	p.endOperands(keep)
 }
 
@@ -74,18 +74,19 @@ func (p *Planner) assignVariable(n syntax.Node, d *syntax.Data, id BindingID) {
 }
 
 // placeOf returns what an assignment overwrites.
-func (p *Planner) placeOf(target syntax.Node, t *types.Type, place origin) places {
-	d := p.tree.At(target)
-	for outer := target; p.tree.Kind(outer) == syntax.Member; outer = p.tree.Unparen(p.tree.At(outer).A) {
-		if access := p.info.AccessOf(outer); access == check.PayloadAccess || access == check.DynamicAccess {
-			if place.root != 0 { // the payload may be the variable's own
-				p.facts[place.root].mustOwn = Reason{Cause: reassigned}
-				p.emit(event{kind: overwrite, binding: place.root, node: target})
-			}
-			return everywhere
-		}
+func (p *Planner) placeOf(target syntax.Node, t *types.Type) places {
+	d, base, inPayload := p.tree.At(target), target, false
+	for ; p.tree.Kind(base) == syntax.Member; base = p.tree.Unparen(p.tree.At(base).A) {
+		access := p.info.AccessOf(base)
+		inPayload = inPayload || access == check.PayloadAccess || access == check.DynamicAccess
 	}
 	switch {
+	case inPayload:
+		if id := p.ownVariable(base); id != 0 { // the payload may be the variable's own
+			p.facts[id].mustOwn = Reason{Cause: reassigned}
+			p.emit(event{kind: overwrite, binding: id, node: target})
+		}
+		return everywhere
 	case d.Kind == syntax.Ident && IsCounted(t):
 		return variables | p.placesIn(t)
 	case !holdsMemory(t):
