@@ -10,7 +10,7 @@ import (
 // timeEditing runs gopls twice. With no delay it checks the whole workspace before it publishes
 // anything. With its default delay it answers for the edited file first, and the first run has filled its cache.
 func (t trial) timeEditing(ctx context.Context) (table, error) {
-	sfnd := server{argv: []string{t.tool("sfnd"), "lsp"}, language: "sailfin", workspace: t.sailfin, callee: "total: "}
+	sfnd := server{argv: []string{t.tool("sfnd"), "lsp"}, language: "sailfin", workspace: t.sailfin, callee: ", total: "}
 	ours, err := sfnd.time(ctx)
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (t trial) timeEditing(ctx context.Context) (table, error) {
 	defer os.RemoveAll(cache)
 	gopls := server{
 		argv: []string{t.tool("gopls")}, env: []string{"GOPLSCACHE=" + cache, "GOPROXY=off", "GOWORK=off"},
-		language: "go", workspace: t.golang, callee: "Total: ",
+		language: "go", workspace: t.golang, callee: ", Total: ",
 		settings: map[string]any{"diagnosticsDelay": "0s", "semanticTokens": true},
 	}
 	cold, err := gopls.time(ctx)
