@@ -19,7 +19,7 @@ func (c *Checker) call(n syntax.Node, d *syntax.Data, want *types.Type) *types.T
 	switch callee := c.tree.At(d.A); callee.Kind {
 	case syntax.Ident:
 		switch s := c.lookup(d.A); {
-		case s == nil:
+		case s == nil || s.Kind == types.NamespaceSymbol:
 			return c.undefinedCall(n, d, want)
 		case s.IsFunction():
 			return c.callFunction(n, Call{Kind: StaticCall, Func: types.Func{Symbol: s}}, want)

@@ -45,6 +45,9 @@ func (c *Checker) inferArguments(values []syntax.Node, patterns []*types.Type, r
 	}
 	guesses := make([]*types.Type, len(args))
 	for turn := ownType; turn <= lambdaType; turn++ {
+		if turn == literalType {
+			c.inferFromAnnotations(values, patterns, args)
+		}
 		for i, value := range values {
 			if c.turnOf(value) != turn {
 				continue
@@ -72,6 +75,31 @@ func (c *Checker) inferArguments(values []syntax.Node, patterns []*types.Type, r
 			c.expr(value, types.Substitute(patterns[i], args))
 		}
 	}
+}
+
+// inferFromAnnotations lets the types that lambdas spell out decide before a literal does, as in `reduce(0, fn(a, b) -> float ...)`.
+func (c *Checker) inferFromAnnotations(values []syntax.Node, patterns []*types.Type, args []*types.Type) {
+	infer := func(pattern *types.Type, annotation syntax.Node) {
+		if annotation != syntax.None {
+			types.Infer(pattern, c.resolver.Resolve(annotation), args)
+		}
+	}
+	wasQuiet := c.quiet
+	c.quiet = true // the lambda's own check reports them
+	for i, value := range values {
+		d, pattern := c.tree.At(value), functionIn(patterns[i])
+		if d.Kind != syntax.Lambda || pattern == nil {
+			continue
+		}
+		signature := c.tree.At(d.B)
+		infer(pattern.Elem, signature.C)
+		for k, param := range c.tree.List(signature.B) {
+			if k < len(pattern.Args) {
+				infer(pattern.Args[k], c.tree.At(param).B)
+			}
+		}
+	}
+	c.quiet = wasQuiet
 }
 
 // becomesText reports whether a bare T is wanted as a string, which says nothing about T where any value converts.

@@ -93,7 +93,7 @@ func (c *Checker) operate(n syntax.Node, op syntax.TokenKind, a, b syntax.Node, 
 	left, right = c.narrowed(a, c.required(a, left)), c.narrowed(b, c.required(b, right))
 	switch {
 	case isLoose(left) && isLoose(right):
-		return c.fail(diagnostics.BadOperand, n, "test one with `is`, or cast it", "`%s` needs to know the type of `%s` or `%s`", op, left, right)
+		return c.fail(diagnostics.BadOperand, n, "declare their types, test one with `is`, or cast it", "`%s` needs to know the type of `%s` or `%s`", op, left, right)
 	case isLoose(left) && assignable(left, right):
 		left = right
 	case isLoose(right) && assignable(right, left):

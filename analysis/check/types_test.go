@@ -29,7 +29,7 @@ func TestTypesOfVariables(t *testing.T) {
 		"n * 0.5": "float", "18446744073709551615": "u64", "raw + 1": "*i32", "raw - raw": "int", `n + "a"`: "string",
 		"[1, 2.5]": "float[]", `[null, "a"]`: "string?[]", "n > 0 ? n : null": "int?", "null": "any", "0..3": "int[]",
 		"Box { value: byte }": "Box<u8>", "first(argv)": "string", "argv.map(fn(s) => s.length)": "int[]",
-		"argv.reduce(0.5, fn(sum, s) => sum + 1)": "float", "later()": "Task<string>", "await later()": "string",
+		"argv.reduce(0.5, fn(sum, s) => sum + 1)": "float", "[1].reduce(0, fn(sum, x) -> float { return sum + 1; })": "float", "later()": "Task<string>", "await later()": "string",
 		"cell.n": "int", "cell.note": "string?", "cell.variant": "string", "inferred": "float[]", "argv[0][0]": "string",
 		"fn(s: string) { print(s); }": "fn(string) ![io.console]", "channel(1)": "Channel<any>",
 		"[]; v.length; v.push(byte)": "u8[]", "[]; takes(Result.Ok { value: 1 }, v)": "float[]",
