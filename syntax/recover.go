@@ -43,7 +43,7 @@ func (p *parser) expected(what string, code diagnostics.Code) {
 		if p.Kind == EOF || p.OnNewLine && code != diagnostics.ExpectedDeclaration {
 			span = diagnostics.Span{Start: p.previous, End: p.previous}
 		}
-		p.failAt(code, span, "expected "+what+", found "+p.found(), "")
+		p.failAt(code, span, "expected "+what+", found "+p.found(), p.habitHint(what))
 	}
 }
 
@@ -75,7 +75,9 @@ func (p *parser) recoverFrom(start uint32, separators ...TokenKind) {
 		return
 	}
 	base, failedAt, depth := p.column(start), p.failedAt, 0
-	for p.seek(start); p.Kind != EOF; p.advance() {
+	p.seek(start)
+	ownsSeparators := p.name == kwFor // as in C's `for (a; b; c)`
+	for ; p.Kind != EOF; p.advance() {
 		kind, past := p.Kind, p.Start >= failedAt && p.Start > start
 		if past && p.OnNewLine && p.startsAnew(base, depth) {
 			return
@@ -87,7 +89,7 @@ func (p *parser) recoverFrom(start uint32, separators ...TokenKind) {
 			return
 		case kind == RBrace:
 			depth = max(depth-1, 0)
-		case depth == 0 && p.Start >= failedAt && (kind == separators[0] || kind == separators[len(separators)-1]):
+		case depth == 0 && p.Start >= failedAt && !ownsSeparators && (kind == separators[0] || kind == separators[len(separators)-1]):
 			p.advance()
 			return
 		}

@@ -85,6 +85,8 @@ func (c *Checker) valueOf(n syntax.Node, want *types.Type) *types.Type {
 	}
 	if d := c.tree.At(n); d.Kind == syntax.Call {
 		return c.fail(diagnostics.VoidValue, d.A, "", "`%s` returns nothing, so its call is not a value", c.calleeText(d.A))
+	} else if d.Kind == syntax.Assign {
+		return c.fail(diagnostics.VoidValue, n, "to compare, write `==`", "an assignment is not a value")
 	}
 	return c.fail(diagnostics.VoidValue, n, "", "this gives nothing, so it is not a value")
 }

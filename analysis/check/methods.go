@@ -154,6 +154,8 @@ func (c *Checker) primitiveCall(n syntax.Node, d *syntax.Data, t, want *types.Ty
 		c.wrongArgumentCount(d, 1, 1)
 	case name == "length" && (t.Kind == types.Array || t.Kind == types.StringKind):
 		c.fail(diagnostics.NotCallable, callee.B, "leave out the parentheses", "`length` is a field, not a method")
+	case name == "len" && (t.Kind == types.Array || t.Kind == types.StringKind):
+		c.fail(diagnostics.UnknownMethod, callee.B, foreignNames[name], "`%s` has no method `len`", t)
 	case name != "":
 		finding := c.report(diagnostics.UnknownMethod, callee.B, "`%s` has no method `%s`", t, name)
 		c.suggest(finding, callee.B, func(yield func(string, *types.Symbol) bool) {

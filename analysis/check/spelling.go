@@ -13,6 +13,13 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
+// foreignNames says what Sailfin writes for names that other languages have.
+var foreignNames = map[string]string{
+	"nil": "write `null`", "None": "write `null`", "undefined": "write `null`", "this": "write `self`, and make it the method's first parameter",
+	"str": "write `string`", "Vec": "an array type is written `T[]`", "List": "an array type is written `T[]`",
+	"Option": "an optional type is written `T?`", "len": "write `value.length`",
+}
+
 // undefined reports an Ident that names nothing of the kind that it should.
 // suits says whether another symbol would do in its place.
 func (c *Checker) undefined(code diagnostics.Code, n syntax.Node, kind string, suits func(*types.Symbol) bool) {
@@ -21,6 +28,7 @@ func (c *Checker) undefined(code diagnostics.Code, n syntax.Node, kind string, s
 		return // a syntax error or the import explains it
 	}
 	finding := c.report(code, n, "undefined %s `%s`", kind, name)
+	finding.Hint = foreignNames[name]
 	c.suggest(finding, n, c.inScope(code == diagnostics.UnknownType), suits)
 }
 
