@@ -11,6 +11,15 @@ type Lines []uint32
 // AppendLines appends the line starts of src.
 func AppendLines(lines Lines, src string) Lines {
 	lines = append(lines, 0)
+	if strings.IndexByte(src, '\r') < 0 {
+		for i := 0; ; lines = append(lines, uint32(i)) {
+			feed := strings.IndexByte(src[i:], '\n')
+			if feed < 0 {
+				return lines
+			}
+			i += feed + 1
+		}
+	}
 	for i := lineEnd(src, 0); i < len(src); i = lineEnd(src, i) {
 		i += len(breakAt(src, i))
 		lines = append(lines, uint32(i))
