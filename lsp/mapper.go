@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/binary"
 	"slices"
 	"sort"
 	"strings"
@@ -101,7 +102,7 @@ func (m *mapper) appendWide(characters []wideCharacter, shift, excess uint32) {
 }
 
 func asciiPrefix(text string) (length int) {
-	for t := text; len(t) >= 8 && t[0]|t[1]|t[2]|t[3]|t[4]|t[5]|t[6]|t[7] < utf8.RuneSelf; t = t[8:] {
+	for t := text; len(t) >= 8 && binary.LittleEndian.Uint64([]byte(t[:8]))&0x8080808080808080 == 0; t = t[8:] {
 		length += 8
 	}
 	for length < len(text) && text[length] < utf8.RuneSelf {

@@ -35,9 +35,11 @@ func isImportable(s *types.Symbol) bool {
 	return s != nil && s.Name != "" && s.Name != "main" && s.Name[0] != '_' && s.Kind != types.TestSymbol && !IsExtern(s)
 }
 
+var pathEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+
 // QuotePath spells an import path as a string literal.
 func QuotePath(path string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(path) + `"`
+	return `"` + pathEscaper.Replace(path) + `"`
 }
 
 // AddImport returns the edit that imports name from path: into the import of that path if there is one, else after the last import.

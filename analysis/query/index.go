@@ -6,7 +6,6 @@ import (
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/types"
-	"github.com/sfnd-dev/sfnd/syntax"
 )
 
 // Index lists where one module mentions symbols that other modules can name, in eight bytes a mention.
@@ -15,8 +14,7 @@ type Index struct {
 	Module  *types.Module
 	symbols []*types.Symbol
 	entries []entry // in source order
-	// twins pairs structs of one name and shape, where the module passes one for the other.
-	twins [][2]*types.Symbol
+	bonds   []bond
 }
 
 type entry struct {
@@ -37,7 +35,7 @@ func NewIndex(in *check.Info) *Index {
 	defer indexScratches.Put(scratch)
 	mentions := appendMentions(scratch.mentions[:0], in, wholeFile(in.Tree))
 	mentions = slices.DeleteFunc(mentions, func(m Mention) bool { return m.Symbol.InBody() })
-	index := &Index{Module: in.Module, entries: make([]entry, len(mentions)), twins: twinsIn(in)}
+	index := &Index{Module: in.Module, entries: make([]entry, len(mentions)), bonds: bondsIn(in)}
 	for i, mention := range mentions {
 		place, seen := scratch.places[mention.Symbol]
 		if !seen {
@@ -56,45 +54,15 @@ func NewIndex(in *check.Info) *Index {
 	return index
 }
 
-func twinsIn(in *check.Info) (pairs [][2]*types.Symbol) {
-	named := func(t *types.Type) *types.Symbol {
-		for t.Kind == types.Array || t.Kind == types.Optional {
-			t = t.Elem
-		}
-		return t.Symbol
-	}
-	for n := range syntax.Node(len(in.Tree.Nodes)) {
-		if from, to := in.TypeOf(n), in.TargetOf(n); from != to && from != nil {
-			pair := [2]*types.Symbol{named(from), named(to)}
-			if pair[0] != pair[1] && pair[0] != nil && pair[1] != nil && pair[0].Name == pair[1].Name && !slices.Contains(pairs, pair) {
-				pairs = append(pairs, pair)
-			}
-		}
-	}
-	return pairs
-}
-
-// twinsOf lists the twins of a struct, or the same field of its struct's twins.
-func (index *Index) twinsOf(s *types.Symbol) (twins []*types.Symbol) {
-	for _, pair := range index.twins {
-		if i := slices.Index(pair[:], s); i >= 0 {
-			twins = append(twins, pair[1-i])
-		} else if i := slices.Index(pair[:], s.Owner); i >= 0 && pair[1-i].Member(s.Name) != nil {
-			twins = append(twins, pair[1-i].Member(s.Name))
-		}
-	}
-	return twins
-}
-
 func (index *Index) mention(e entry) Mention {
 	return Mention{index.symbols[e.use>>8], wordAt(SourceOf(index.Module), e.start), Role(e.use)}
 }
 
 // find returns the mentions of any of the symbols, one for each place.
-func (index *Index) find(symbols []*types.Symbol) (mentions []Mention) {
+func (index *Index) find(symbols map[*types.Symbol]bool) (mentions []Mention) {
 	var wanted []bool
 	for i, s := range index.symbols {
-		if s.Name == symbols[0].Name && slices.Contains(symbols, s) {
+		if symbols[s] {
 			if wanted == nil {
 				wanted = make([]bool, len(index.symbols))
 			}

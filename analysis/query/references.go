@@ -31,8 +31,12 @@ func (w *Workspace) References(in *check.Info, s *types.Symbol) []FileMentions {
 }
 
 func (w *Workspace) mentions(family []*types.Symbol) (files []FileMentions) {
+	wanted := map[*types.Symbol]bool{}
+	for _, s := range family {
+		wanted[s] = true
+	}
 	for _, index := range w.Indexes {
-		if mentions := index.find(family); len(mentions) > 0 {
+		if mentions := index.find(wanted); len(mentions) > 0 {
 			files = append(files, FileMentions{index.Module, mentions})
 		}
 	}
@@ -44,20 +48,24 @@ func (w *Workspace) isIndexed(m *types.Module) bool {
 }
 
 // family returns s and all that must keep the same name as s: the externs and definitions of one link
-// name, the methods that provide one interface's method, the fields that one expression can read, and twin structs.
+// name, what bonds tie together, and the fields that one expression can read.
 func (w *Workspace) family(s *types.Symbol) []*types.Symbol {
 	if IsExtern(s) || externs.Defines(s) {
 		return w.linkFamily(s)
 	}
 	family, seen := []*types.Symbol{s}, map[*types.Symbol]bool{s: true}
+	partners := w.bonded(s.Name)
 	for i := 0; i < len(family); i++ {
-		var related []*types.Symbol
-		switch member := family[i]; member.Kind {
-		case types.MethodSymbol:
-			related = w.Implementations(member)
-		case types.FieldSymbol, types.StructSymbol:
+		member := family[i]
+		related := slices.DeleteFunc(slices.Clone(partners[member]), func(twin *types.Symbol) bool { return twin.Kind != member.Kind })
+		for _, partner := range partners[member.Owner] {
+			if other := partner.Member(member.Name); other != nil && other.Kind == member.Kind {
+				related = append(related, other)
+			}
+		}
+		if member.Kind == types.FieldSymbol {
 			for _, index := range w.Indexes {
-				related = append(append(related, index.sharers(member)...), index.twinsOf(member)...)
+				related = append(related, index.sharers(member)...)
 			}
 		}
 		for _, other := range related {

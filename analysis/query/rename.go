@@ -54,12 +54,20 @@ func (w *Workspace) Renamable(in *check.Info, offset uint32) (Mention, error) {
 	return mentions[0], nil
 }
 
-// isKnownByName recognises what `?` and the move checks look for, wherever it is declared.
+// isKnownByName recognises what the checker treats apart, though a workspace may declare it.
 func isKnownByName(s *types.Symbol) bool {
 	if s.Kind == types.VariantSymbol {
 		s = s.Owner
 	}
-	return s.Name == "Result" && s.Member("Ok") != nil && s.Member("Err") != nil || s.Name == "OwnedBuf" && s.IsType()
+	switch s.Name {
+	case "Result":
+		return s.Member("Ok") != nil && s.Member("Err") != nil
+	case "OwnedBuf":
+		return s.IsType()
+	case "substring", "monotonic_millis":
+		return s.Module == s.Module.Env().Prelude
+	}
+	return false
 }
 
 func isMember(s *types.Symbol) bool { return s.Owner != nil && !s.InBody() && !s.IsType() }
@@ -180,8 +188,7 @@ func (r *renaming) checkScopes(m *types.Module, mentions []Mention) error {
 	if isMember(r.symbol) {
 		return nil
 	}
-	source := SourceOf(m)
-	if !strings.Contains(source, r.to) {
+	if !hasWord(SourceOf(m), r.to) {
 		return nil
 	}
 	in := r.origin
@@ -218,6 +225,19 @@ func (r *renaming) checkScopes(m *types.Module, mentions []Mention) error {
 		}
 	}
 	return nil
+}
+
+func hasWord(source, word string) bool {
+	for from := 0; ; {
+		i := strings.Index(source[from:], word)
+		if i < 0 {
+			return false
+		}
+		found := wordAt(source, uint32(from+i))
+		if from = int(found.End); int(found.End-found.Start) == len(word) {
+			return true
+		}
+	}
 }
 
 func (r *renaming) collision(other *types.Symbol) error {
