@@ -41,6 +41,8 @@ type Pass struct {
 	// Emit gets the LLVM text of each module that has no errors.
 	Emit func(*File, []byte) error
 	LLVM llvm.Options
+	// Loaded is told when a Refresh has read its input.
+	Loaded func()
 	// Progress is told after each module.
 	Progress func(done, total int)
 	// Stats, if set, gathers time and arena use.
@@ -70,6 +72,9 @@ func (s *Snapshot) Refresh(ctx context.Context, pass Pass) (Delta, error) {
 	set, err := e.inputSet(r)
 	if err != nil {
 		return Delta{}, err
+	}
+	if pass.Loaded != nil {
+		pass.Loaded()
 	}
 	delta := e.adopt(set)
 	done, err := r.process(slices.Collect(maps.Keys(e.due)))

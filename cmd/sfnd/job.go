@@ -87,16 +87,16 @@ func (j *job) runOnce(ctx context.Context, paths []string) error {
 	}
 	snapshot := j.engine.Snapshot()
 	defer snapshot.Release()
-	_, err = j.refresh(ctx, snapshot)
+	_, err = j.refresh(ctx, snapshot, incremental.Pass{Loaded: paceForOneRun})
 	report := j.findings.report(snapshot, snapshot.Reported(), paths, start)
 	report.Failure = err
 	return j.findings.finish(j.global, report)
 }
 
 // refresh redoes what is stale, and keeps --out in step.
-func (j *job) refresh(ctx context.Context, snapshot *incremental.Snapshot) (incremental.Delta, error) {
+func (j *job) refresh(ctx context.Context, snapshot *incremental.Snapshot, pass incremental.Pass) (incremental.Delta, error) {
 	progress := newProgress()
-	pass := incremental.Pass{Progress: progress.update, Interruptible: true}
+	pass.Progress = progress.update
 	if j.stats {
 		pass.Stats = &incremental.Stats{}
 	}

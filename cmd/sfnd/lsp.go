@@ -25,6 +25,7 @@ func newLSPCommand(g *globalFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			paceForDaemon()
 			level := zap.InfoLevel
 			if verbose {
 				level = zap.DebugLevel

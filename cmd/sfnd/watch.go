@@ -66,7 +66,7 @@ func (j *job) watch(ctx context.Context, paths []string, options watch.Options) 
 	redone, due := map[string]bool{}, true
 	return j.engine.Loop(ctx, options, func(snapshot *incremental.Snapshot) error {
 		start := time.Now()
-		delta, err := j.refresh(ctx, snapshot)
+		delta, err := j.refresh(ctx, snapshot, incremental.Pass{Interruptible: true})
 		for _, file := range delta.Redone {
 			redone[file.Path] = file.IsSource()
 		}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// Most of what sfnd allocates is summaries, which stay, and arenas, which are reused. Go's default pace
+// would mark them again and again while they grow, and then let garbage double them.
+
+// paceForOneRun is called once the input is loaded. Checking it about doubles the heap, with little to collect.
+func paceForOneRun() {
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(allocated)
+	pace(max(int64(allocated[0].Value.Uint64())*5/2, 48<<20), 35)
+}
+
+// paceForDaemon keeps memory close to what is in use. An edit leaves little garbage, so collections stay rare.
+func paceForDaemon() { pace(24<<20, 15) }
+
+// pace puts the next collection off until memory reaches first, and then allows garbage of percent of the live heap.
+func pace(first int64, percent int) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(first)
+	runtime.AddCleanup(new(*byte), func(percent int) {
+		debug.SetMemoryLimit(math.MaxInt64)
+		debug.SetGCPercent(percent)
+	}, percent)
+}
