@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
 )
@@ -38,7 +40,8 @@ func (p *parser) expected(what string, code diagnostics.Code) {
 	case p.Unclosed:
 		p.failAt(diagnostics.UnclosedText, span, "this string has no closing quote", "")
 	case p.Kind == Illegal && p.src[p.Start] >= 0x80:
-		p.failAt(code, span, "expected "+what+", found "+p.found(), "outside strings and comments, Sailfin is ASCII")
+		character, _ := utf8.DecodeRuneInString(p.Text()) // by number too, as some cannot be seen
+		p.failAt(code, span, fmt.Sprintf("expected %s, found %s (%U)", what, p.found(), character), "outside strings and comments, Sailfin is ASCII")
 	default:
 		if p.Kind == EOF || p.OnNewLine && code != diagnostics.ExpectedDeclaration {
 			span = diagnostics.Span{Start: p.previous, End: p.previous}
