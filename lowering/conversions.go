@@ -96,7 +96,7 @@ func (l *Lowerer) unwrap(v value) value {
 func (l *Lowerer) convertOnPath(result merge, v value, to *types.Type, n syntax.Node) {
 	keep := len(l.temporaries)
 	if v.t.Kind == types.NullKind && to.Kind != types.Optional && to.Kind != types.Pointer && to.MemberIndex(types.Null) < 0 ||
-		check.ConversionOf(v.t, to) == check.NoConversion {
+		!check.Converts(v.t, to) {
 		l.stop("wrong type", "expected `"+to.String()+"`, found `"+v.t.String()+"`")
 		return
 	}

@@ -15,7 +15,7 @@ func (c *Checker) assignment(n syntax.Node, d *syntax.Data) {
 	t, target := c.expr(d.A, nil), c.tree.Unparen(d.A)
 	if !t.IsBroken() && !c.isPlace(target) {
 		t = c.fail(diagnostics.NotAssignable, d.A, c.whyNotPlace(target), "this cannot be assigned")
-	} else if s := c.info.SymbolOf(target); s != nil && c.tree.Kind(target) == syntax.Ident {
+	} else if s := c.info.SymbolOf(target); s != nil && c.tree.Kind(target) == syntax.Ident && c.isPlace(target) {
 		c.assignVariable(target, s)
 	}
 	if d.Op != syntax.Equals {

@@ -91,6 +91,9 @@ func plainConversion(from, to *types.Type) Conversion {
 	return NoConversion
 }
 
+// Converts reports whether every step from one type to another exists, implicitly or by `as`.
+func Converts(from, to *types.Type) bool { return assignable(from, to) || castable(from, to) }
+
 func canBeNull(t *types.Type) bool {
 	return t.Kind == types.Optional || t.Kind == types.Pointer || t.Kind == types.Union
 }

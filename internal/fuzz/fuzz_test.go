@@ -13,8 +13,12 @@ import (
 )
 
 // programs returns the single-file cases under testdata/FOLDER.
-func programs(t testing.TB, folder string) (texts []string) {
-	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "testdata", folder, "*", "*.sfn"))
+func programs(t testing.TB, folder string) []string {
+	return read(t, filepath.Join(testenv.Root(), "testdata", folder, "*", "*.sfn"))
+}
+
+func read(t testing.TB, glob string) (texts []string) {
+	paths, err := filepath.Glob(glob)
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no cases: ", err)
 	}

@@ -111,6 +111,16 @@ func TestMutants(t *testing.T) {
 	}
 }
 
+// Each file once broke the compiler. It may be refused, but what is accepted must give valid IR.
+func TestPastFindings(t *testing.T) {
+	engine := incremental.New(incremental.Options{})
+	for _, text := range read(t, "testdata/findings/*.sfn") {
+		if err := verify(t, engine, text); err != nil {
+			t.Errorf("%s%v", text, err)
+		}
+	}
+}
+
 func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
 	text := "fn a() {}\nfn b() { let x = 1; if x > 0 { f(2 * (1 / 0)); } g(); }"
 	got := Shrink(text, func(smaller string) bool { return strings.Contains(smaller, "1 / 0") })

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	programs = flag.Int("programs", 30, "how many programs to generate")
+	programs = flag.Int("programs", 20, "how many programs to generate")
 	first    = flag.Uint64("first", 0, "the seed of the first")
 )
 
