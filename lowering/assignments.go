@@ -79,7 +79,7 @@ func (l *Lowerer) assignVariable(id ownership.BindingID, v value, site syntax.No
 	l.at(site)
 	l.replace(p, v, func(v value) {
 		next := l.fit(binding, v)
-		l.dropBinding(&cleanup{kind: dropPlace, value: p.address, t: l.contentOf(binding), binding: id}, site)
+		l.dropBinding(&cleanup{kind: dropPlace, value: p.address, t: l.contentOf(binding), binding: id}, site, BindingDrop)
 		l.put(p, next)
 	})
 }

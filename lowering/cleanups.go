@@ -6,8 +6,11 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-// BindingDrop is the Mode of each instruction that carries out one of the plan's drops.
-const BindingDrop = 1
+// The Modes of the instructions that carry out the plan's drops.
+const (
+	BindingDrop = iota + 1
+	SharedDrop  // a drop that several exits share, or the jump by which one of them reaches such drops
+)
 
 type cleanupKind uint8
 
@@ -60,44 +63,13 @@ func (l *Lowerer) run(c *cleanup) native.Value {
 }
 
 // dropBinding runs a binding's cleanup, if the plan drops it at this site.
-func (l *Lowerer) dropBinding(c *cleanup, site syntax.Node) {
+func (l *Lowerer) dropBinding(c *cleanup, site syntax.Node, mode uint8) {
 	if drop, planned := l.plan.DropAt(site, c.binding); planned {
 		span := l.plan.DropSpan(drop)
 		previous := l.b.At(l.span(span.Start, span.End))
 		instruction := l.run(c)
-		l.b.Instructions[instruction].Mode = BindingDrop
+		l.b.Instructions[instruction].Mode = mode
 		l.b.At(previous)
-	}
-}
-
-// leave runs the cleanups of the temporaries, and of all but the first few scope entries, as control goes past
-// them. A result that is being returned waits in a slot while a `finally` runs.
-func (l *Lowerer) leave(keep int, site syntax.Node, result *native.Value) {
-	if !l.b.IsOpen() {
-		return
-	}
-	for i := len(l.temporaries) - 1; i >= 0; i-- {
-		l.run(&l.temporaries[i])
-	}
-	for i := len(l.cleanups) - 1; i >= keep; i-- {
-		switch c := &l.cleanups[i]; {
-		case c.binding != 0:
-			l.dropBinding(c, site)
-		case c.kind == runFinally:
-			l.passThrough(c.finally, result)
-		case c.kind == joinRoutine:
-			l.b.Call(l.builtin("_nursery_exit", site), l.padOf(l.cleanups[:i], 0))
-		case c.kind != catchThrow:
-			l.run(c)
-		}
-	}
-}
-
-func (l *Lowerer) closeScope(keep int, site syntax.Node) {
-	l.leave(keep, site, nil)
-	l.cleanups = l.cleanups[:keep]
-	if l.options.Debug {
-		l.b.EndScope(l.tree.At(site).Start)
 	}
 }
 

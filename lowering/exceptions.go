@@ -31,7 +31,7 @@ func (l *Lowerer) resultType() native.Type {
 	return l.passed(l.result)
 }
 
-// passThrough runs a finally block, and carries on here.
+// passThrough runs a finally block, and carries on here. A result that is being returned waits in a slot.
 func (l *Lowerer) passThrough(f *finally, result *native.Value) {
 	returning := result != nil && *result != 0
 	if returning {

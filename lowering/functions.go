@@ -18,6 +18,7 @@ type body struct {
 	temporaries []cleanup // of the current statement
 	pads        []pad
 	loops       []loop
+	exits
 
 	// Scratch stacks.
 	nodes    []syntax.Node
@@ -157,12 +158,6 @@ func (l *Lowerer) resultOf(n syntax.Node) native.Value {
 		return l.ownStored(n)
 	}
 	return l.own(n)
-}
-
-// finish leaves every scope and returns an owned result.
-func (l *Lowerer) finish(result native.Value, site syntax.Node) {
-	l.leave(0, site, &result)
-	l.b.Return(result)
 }
 
 // decorate makes the call that a decorator stands for.

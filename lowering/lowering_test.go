@@ -57,17 +57,46 @@ func plannedDrops(unit *incremental.Unit, options lowering.Options) (drops []str
 func emittedDrops(t *testing.T, m *native.Module) (drops []string) {
 	for _, f := range m.Functions {
 		for v, unwinding := range onlyReachedByThrows(m, f) {
-			in, name := m.Instructions[f.First+native.Value(v)], ""
-			if in.Op == native.OpDrop && m.Instructions[in.A].Op == native.OpSlot {
-				name = string(m.Text(m.Instructions[in.A].Text()))
+			in := m.Instructions[f.First+native.Value(v)]
+			span, found := m.Spans[in.Span], []native.Instruction(nil)
+			switch {
+			case isDrop(in, lowering.BindingDrop):
+				found = append(found, in)
+			case in.Op == native.OpJump && in.Mode == lowering.SharedDrop:
+				found = sharedDrops(m.Instructions[f.First:f.End], in)
+			case droppedName(m, in) != "" && !unwinding && !isDrop(in, lowering.SharedDrop):
+				t.Errorf("line %d drops `%s`, which the plan does not", span.Line, droppedName(m, in))
 			}
-			span := m.Spans[in.Span]
-			switch releases := in.Op == native.OpDrop || in.Op == native.OpRelease || in.Op == native.OpDropElements || in.Op == native.OpCall; {
-			case releases && in.Mode == lowering.BindingDrop:
-				drops = append(drops, fmt.Sprintf("%q at %d-%d", name, span.Start, span.End))
-			case name != "" && !unwinding:
-				t.Errorf("line %d drops `%s`, which the plan does not", span.Line, name)
+			for _, drop := range found {
+				drops = append(drops, fmt.Sprintf("%q at %d-%d", droppedName(m, drop), span.Start, span.End))
 			}
+		}
+	}
+	return drops
+}
+
+func isDrop(in native.Instruction, mode uint8) bool {
+	return in.Mode == mode && slices.Contains([]native.Op{native.OpDrop, native.OpRelease, native.OpDropElements, native.OpCall}, in.Op)
+}
+
+func droppedName(m *native.Module, in native.Instruction) string {
+	if in.Op != native.OpDrop || m.Instructions[in.A].Op != native.OpSlot {
+		return ""
+	}
+	return string(m.Text(m.Instructions[in.A].Text()))
+}
+
+// sharedDrops follows a jump down the blocks that each hold one shared drop, or that stand for a `try`.
+func sharedDrops(body []native.Instruction, jump native.Instruction) (drops []native.Instruction) {
+	for jump.Op == native.OpJump {
+		i := 1 + slices.IndexFunc(body, func(in native.Instruction) bool { return in.Op == native.OpLabel && in.A == jump.A })
+		for ; !body[i].Op.IsTerminator(); i++ {
+			if isDrop(body[i], lowering.SharedDrop) {
+				drops = append(drops, body[i])
+			}
+		}
+		if jump = body[i]; jump.Mode == lowering.SharedDrop {
+			break
 		}
 	}
 	return drops
@@ -190,6 +219,15 @@ func TestLongChainsAreNotNesting(t *testing.T) {
 		"\nreturn s" + strings.Repeat(" + sum", links) + ";\n}"
 	if size := len(lowerSource(t, source, lowering.Options{}).Instructions); size < 4*links || size > 40*links {
 		t.Errorf("%d instructions for four chains of %d links", size, links)
+	}
+}
+
+func TestExitsShareTheirDrops(t *testing.T) {
+	const exits = 2000
+	step := "let s = g(); if s.length == 1 { return s; } if s.length == 2 { continue; }\n"
+	source := "fn f(g: fn () -> string) -> string { loop {\n" + strings.Repeat(step, exits) + "} }"
+	if size := len(lowerSource(t, source, lowering.Options{}).Instructions); size > 60*exits {
+		t.Errorf("%d instructions for %d variables, each with two exits", size, exits)
 	}
 }
 

@@ -110,10 +110,10 @@ func (l *Lowerer) loopBody(current loop, body syntax.Node) {
 
 func (l *Lowerer) loopJump(n syntax.Node, kind syntax.Kind) {
 	current := l.loops[len(l.loops)-1]
-	if l.leave(current.cleanups, n, nil); kind == syntax.Break {
-		l.b.Jump(current.breakTo)
+	if kind == syntax.Break {
+		l.jumpOut(current.cleanups, n, current.breakTo)
 	} else {
-		l.b.Jump(current.continueTo)
+		l.jumpOut(current.cleanups, n, current.continueTo)
 	}
 }
 

@@ -60,7 +60,7 @@ func (p *Planner) declare(symbol *types.Symbol, node syntax.Node, t *types.Type)
 		if depth := len(p.live); depth < trackedBindings {
 			facts.bit, p.current.tracks = 1<<depth, true
 		} else {
-			facts.mustOwn = Reason{Cause: tooManyBindings}
+			facts.mustOwn, binding.Unlisted = Reason{Cause: tooManyBindings}, depth >= listedBindings
 		}
 		p.live = append(p.live, id)
 	}

@@ -300,7 +300,7 @@ func (p *Planner) propagate(n syntax.Node, d *syntax.Data) {
 	succeeded := p.newLabel()
 	p.own(d.A, Reason{Cause: returned, At: n})
 	p.branchTo(succeeded)
-	p.jumpOut(0, 0, n, AtPropagation)
+	p.jumpOut(0, 0, n)
 	p.emit(event{kind: stop})
 	p.place(succeeded)
 }

@@ -13,6 +13,8 @@ type bindingSet uint64
 
 const (
 	trackedBindings = 63
+	// listedBindings bounds the drops that one jump lists.
+	listedBindings = 256
 	// reachable is set in the forward pass wherever control can arrive.
 	reachable bindingSet = 1 << trackedBindings
 )

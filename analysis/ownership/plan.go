@@ -64,6 +64,8 @@ type Binding struct {
 	Scoped bool
 	// Fixed says that it borrows one enum for all its life, and so can read that where it already lies.
 	Fixed bool
+	// Unlisted says that so many bindings are in scope that Drops leaves out the jumps which drop this one. All do.
+	Unlisted bool
 	// Ownerless says that it may refer to an array's element or to raw memory. Retaining those would copy them,
 	// so it holds only their owner, if any, and its value is never moved.
 	Ownerless bool
@@ -179,10 +181,26 @@ func (p *Plan) HiddenFor(n syntax.Node) BindingID { return p.hidden[n] }
 // DropAt returns the drop of a binding at a site, if it has one there.
 func (p *Plan) DropAt(site syntax.Node, id BindingID) (Drop, bool) {
 	i, found := slices.BinarySearchFunc(p.Drops, Drop{Site: site, Binding: id}, compareDrops)
-	if !found {
-		return Drop{}, false
+	if found {
+		return p.Drops[i], true
 	}
-	return p.Drops[i], true
+	exit := ExitAt(p.info.Tree, site)
+	return Drop{Site: site, Binding: id, Exit: exit}, p.Bindings[id].Unlisted && exit != EndOfBlock
+}
+
+// ExitAt returns how a `return`, `break`, `continue` or `?` leaves its scopes, and EndOfBlock for any other node.
+func ExitAt(tree *syntax.Tree, site syntax.Node) Exit {
+	switch tree.Kind(site) {
+	case syntax.Return:
+		return AtReturn
+	case syntax.Break:
+		return AtBreak
+	case syntax.Continue:
+		return AtContinue
+	case syntax.Propagate:
+		return AtPropagation
+	}
+	return EndOfBlock
 }
 
 func compareDrops(a, b Drop) int {

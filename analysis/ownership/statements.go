@@ -93,12 +93,12 @@ func (p *Planner) closeScope(keep int, site syntax.Node, exit Exit) {
 }
 
 // jumpOut leaves the regions from the given one inwards, running each `finally` on the way.
-func (p *Planner) jumpOut(outermost, keep int, site syntax.Node, exit Exit) {
-	top := len(p.live)
+func (p *Planner) jumpOut(outermost, keep int, site syntax.Node) {
+	top, exit := min(len(p.live), listedBindings), ExitAt(p.tree, site)
 	for i := len(p.regions) - 1; i >= outermost; i-- {
 		if r := &p.regions[i]; r.finally != 0 {
 			p.leaveBetween(r.live, top, site, exit)
-			top = r.live
+			top = min(top, r.live)
 			resume := p.newLabel()
 			r.resumptions, p.current.loops = append(r.resumptions, resume), true
 			p.jumpTo(r.finally)
@@ -152,7 +152,7 @@ func (p *Planner) statement(n syntax.Node) {
 		p.loopJump(n, d.Kind)
 	case syntax.Return:
 		p.result(d.A, n)
-		p.jumpOut(0, 0, n, AtReturn)
+		p.jumpOut(0, 0, n)
 		p.emit(event{kind: stop})
 	case syntax.Throw:
 		value := p.value(d.A)
@@ -275,11 +275,11 @@ func (p *Planner) loopJump(n syntax.Node, kind syntax.Kind) {
 		if r.finally != 0 {
 			continue
 		}
-		to, exit := r.breakTo, AtBreak
+		to := r.breakTo
 		if kind == syntax.Continue {
-			to, exit = r.continueTo, AtContinue
+			to = r.continueTo
 		}
-		p.jumpOut(i, r.live, n, exit)
+		p.jumpOut(i, r.live, n)
 		p.jumpTo(to)
 		return
 	}
