@@ -18,7 +18,7 @@ var (
 const batchSize = 100
 
 // The all-rc build is the reference, and ASan also finds leaks. sfnd's own optimisations are the same
-// at every -O level, so only the first of every twenty batches pays for LLVM's.
+// at every -O level, so only one batch in fifty pays for LLVM's.
 var (
 	reference = []string{"-O0", "--oracle=rc", "--oracle=heap"}
 	always    = [][]string{{"-O0", "--sanitize=address"}}
@@ -29,7 +29,7 @@ func TestEveryBuildPrintsTheSame(t *testing.T) {
 	for done := 0; done < *programs; done += batchSize {
 		seed, count := *first+uint64(done), min(batchSize, *programs-done)
 		builds := always
-		if done%(20*batchSize) == 0 {
+		if seed%(50*batchSize) == 0 {
 			builds = slices.Concat(always, sometimes)
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -43,6 +43,16 @@ func (t *valueType) wraps() bool {
 	return t.kind == optionalKind || t.kind == interfaceKind || t.kind == unionKind || t.kind == anyKind
 }
 
+// refersToStruct reports whether a value may keep alive a struct that is not a copy of its own.
+func (t *valueType) refersToStruct() bool {
+	return t.kind == closureKind || t.wraps() && t.parts[0].kind == structKind || slices.ContainsFunc(t.parts, (*valueType).refersToStruct)
+}
+
+// mayBeFields rules out the cycle of `s.optional = s.inner`: a reference to an inner struct keeps the outer one alive.
+func mayBeFields(fields ...*valueType) bool {
+	return !slices.ContainsFunc(fields, func(t *valueType) bool { return t.kind == structKind }) || !slices.ContainsFunc(fields, (*valueType).refersToStruct)
+}
+
 func (g *generator) anyType() *valueType {
 	if g.oneIn(5) {
 		return stringType
@@ -102,8 +112,7 @@ func (g *generator) declareTypes() {
 		fmt.Fprintf(&g.declarations, "\nenum %s %s\n", t.text, braced("End,",
 			"Item { item: "+t.parts[0].text+" },", "Link { head: "+t.parts[1].text+", tail: "+t.text+" },"))
 	}
-	if g.oneIn(5) {
-		held := g.partType()
+	if held := g.partType(); g.oneIn(5) && mayBeFields(held) {
 		g.addType(structKind, "Cell<"+held.text+">", held)
 	}
 	if g.oneIn(3) {
@@ -119,7 +128,11 @@ func (g *generator) declareStruct() {
 	var fields []*valueType
 	var members []string
 	for i := range 1 + g.IntN(3) {
-		fields = append(fields, g.partType())
+		field := g.partType()
+		for !mayBeFields(append(fields, field)...) {
+			field = g.partType()
+		}
+		fields = append(fields, field)
 		members = append(members, fmt.Sprintf("mut %s: %s;", fieldName(i), fields[i].text))
 	}
 	t := g.addType(structKind, g.name("Record"), fields...)
