@@ -47,8 +47,7 @@ func Products(snapshot *incremental.Snapshot, given string) ([]Product, error) {
 	}
 	var products []Product
 	for _, c := range capsules {
-		// A runtime is never linked, and a capsule that is only an alias of one has nothing of its own.
-		if c.Kind == workspace.Runtime || c.Kind != workspace.Binary && !workspace.Within(c.Dir, c.Entry) {
+		if !hasProduct(snapshot, c) {
 			continue
 		}
 		product, err := newProduct(snapshot, cmp.Or(c.Name, filepath.Base(c.Dir)), c.Entry, root)
@@ -60,9 +59,18 @@ func Products(snapshot *incremental.Snapshot, given string) ([]Product, error) {
 		products = append(products, product)
 	}
 	if products == nil {
-		return nil, errors.New("there is no capsule to build here")
+		return nil, errors.New("name a .sfn file: no capsule here is a program or a library")
 	}
 	return products, nil
+}
+
+// hasProduct is false for a runtime, which is never linked, for a mere alias of one, and for a folder of loose files.
+func hasProduct(snapshot *incremental.Snapshot, c *workspace.Capsule) bool {
+	if c.Kind == workspace.Binary {
+		return true
+	}
+	isLoose := c.Kind == "" && snapshot.File(c.Entry) == nil
+	return c.Kind != workspace.Runtime && workspace.Within(c.Dir, c.Entry) && !isLoose
 }
 
 func newProduct(snapshot *incremental.Snapshot, name, entry, root string) (Product, error) {

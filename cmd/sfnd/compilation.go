@@ -34,7 +34,7 @@ func (c *compilation) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.IntVarP(&c.options.Optimize, "optimize", "O", 2, "optimise at `LEVEL` 0, 1 or 2; with -g the default is 0")
 	flags.BoolVarP(&c.options.Debug, "debug", "g", false, "add debug information")
-	flags.StringVar(&c.options.Sanitizer, "sanitize", "", "build with the `address` or thread sanitizer")
+	flags.StringVar(&c.options.Sanitizer, "sanitize", "", "build with a sanitizer of `KIND` address or thread")
 	flags.StringSliceVar(&c.options.Oracles, "oracle", nil, "check the memory model by `MODE`: rc, heap or malloc (repeatable)")
 	if flags.Lookup("skip-toolchain-check") == nil {
 		flags.Bool("skip-toolchain-check", false, "accepted as sfn does; sfnd never refuses a toolchain pin")
