@@ -19,6 +19,8 @@ func TestExamples(t *testing.T) {
 		{".", []string{"run", "word_count.sfn", text}, "4 über\n3 be\n2 to\n1 not\n1 or\n"},
 		{".", []string{"run", "primes.sfn"}, "78498 primes below 1000000\n"},
 		{"ledger", []string{"run", "--", "20", "-7.25"}, "balance: 12.75\n"},
+		{".", []string{"fmt", "--check", "."}, ""},
+		{".", []string{"check", "--deny-warnings", "."}, "files: ok\n"},
 		{"ledger", []string{"test"}, "5 passed, 0 failed\n"},
 	} {
 		t.Run(example.folder+" "+strings.Join(example.args[:min(2, len(example.args))], " "), func(t *testing.T) {
