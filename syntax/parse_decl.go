@@ -175,6 +175,7 @@ func (p *parser) effects() Node {
 			p.expect(Word, badDecl)
 			d := p.t.At(effect)
 			d.A, d.End = Node(p.t.names.intern(dotted, hashText(dotted))), p.previous
+			p.t.spacedName = p.t.spacedName || dotted != p.t.Text(effect)
 		}
 		return effect
 	})

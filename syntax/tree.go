@@ -43,6 +43,8 @@ type Tree struct {
 	braces  []bracePair
 	// unbalanced says that braces or quotes do not pair up, so indentation decides where bodies end.
 	unbalanced bool
+	spacedName bool // a dotted effect has more than dots between its words
+	nameCount  int  // of a clone
 }
 
 // At returns the data of n. For None that is the zero Data.
@@ -66,10 +68,18 @@ func (t *Tree) Text(n Node) string { return t.Source[t.Nodes[n].Start:t.Nodes[n]
 func (t *Tree) Name(ident Node) Name { return Name(t.Nodes[ident].A) }
 
 // NameText returns the spelling of an Ident.
-func (t *Tree) NameText(ident Node) string { return t.names.texts[t.Nodes[ident].A] }
+func (t *Tree) NameText(ident Node) string {
+	if t.names.texts == nil {
+		return t.Text(ident)
+	}
+	return t.names.texts[t.Nodes[ident].A]
+}
 
-// Names returns the spelling of each Name.
+// Names returns the spelling of each Name. A clone may have none.
 func (t *Tree) Names() []string { return t.names.texts }
+
+// NameCount is one more than the largest Name.
+func (t *Tree) NameCount() int { return max(len(t.names.texts), t.nameCount) }
 
 // Unparen strips parentheses.
 func (t *Tree) Unparen(n Node) Node {
@@ -101,13 +111,17 @@ func (t *Tree) Bytes() int {
 	return len(t.Nodes)*int(unsafe.Sizeof(Data{})) + 4*len(t.lists) + 16*len(t.names.texts) + 8*len(t.names.slots)
 }
 
-// Clone returns a copy that holds no spare memory.
+// Clone returns a copy that holds no spare memory. It reads its names from the source, where that spells them all.
 func (t *Tree) Clone() *Tree {
-	return &Tree{
+	clone := &Tree{
 		Source: t.Source, Nodes: slices.Clone(t.Nodes), Decls: slices.Clone(t.Decls),
 		Diagnostics: slices.Clone(t.Diagnostics), lists: slices.Clone(t.lists),
-		names: interner{texts: slices.Clone(t.names.texts)}, unbalanced: t.unbalanced,
+		nameCount: t.NameCount(), unbalanced: t.unbalanced,
 	}
+	if t.spacedName {
+		clone.names.texts = slices.Clone(t.names.texts)
+	}
+	return clone
 }
 
 // Reset empties the tree and keeps its memory. With poison, any later use of an old node fails loudly.
@@ -117,7 +131,7 @@ func (t *Tree) Reset(poison bool) {
 			t.Nodes[i] = Data{Kind: kinds, Start: ^uint32(0), A: ^None, B: ^None, C: ^None, D: ^None}
 		}
 	}
-	t.Source, t.Diagnostics, t.unbalanced = "", nil, false
+	t.Source, t.Diagnostics, t.unbalanced, t.spacedName = "", nil, false, false
 	t.Nodes = append(t.Nodes[:0], Data{})
 	t.lists = append(t.lists[:0], 0)
 	t.Decls, t.pending, t.braces = t.Decls[:0], t.pending[:0], t.braces[:0]

@@ -111,7 +111,7 @@ func (c *Checker) start(m *types.Module, tree *syntax.Tree, first, last syntax.N
 func (c *Checker) enter(info *Info, m *types.Module) (outer unit) {
 	c.units++
 	outer, c.unit = c.unit, unit{id: c.units, info: info, tree: info.Tree, module: m, firstGuard: len(c.guards)}
-	c.makeRoomForNames(len(info.Tree.Names()))
+	c.makeRoomForNames(info.Tree.NameCount())
 	return outer
 }
 

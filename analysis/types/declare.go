@@ -164,6 +164,9 @@ func (s *Symbol) declareInner() *details {
 	if len(nodes) > searchable {
 		in.byName = make(map[string]*Symbol, len(nodes))
 	}
+	if !slices.ContainsFunc(nodes, func(n syntax.Node) bool { return tree.Kind(n) == syntax.Fn }) {
+		in.data = in.all[:0] // the same symbols, so the same memory
+	}
 	for i, n := range nodes {
 		member, group := s.Module.declare(&symbols[i], n, s), &in.data
 		if member.Kind == MethodSymbol {

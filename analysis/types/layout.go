@@ -1,6 +1,9 @@
 package types
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Field is a field of a struct or of an enum's variant, with the type's arguments filled in.
 type Field struct {
@@ -17,7 +20,7 @@ type Variant struct {
 type members struct {
 	fields   []Field
 	variants []Variant
-	payloads map[string][]Field
+	payloads atomic.Pointer[map[string][]Field]
 }
 
 // Fields returns the fields of a struct, in declared order.
@@ -27,24 +30,36 @@ func (t *Type) Fields() []Field { return t.members().fields }
 func (t *Type) Variants() []Variant { return t.members().variants }
 
 // Payloads returns the fields of one name, among an enum's variants or a union's structs.
-func (t *Type) Payloads(name string) []Field { return t.members().payloads[name] }
+func (t *Type) Payloads(name string) []Field { return t.payloads()[name] }
 
 // PayloadNames yields one field of each name that Payloads knows, in no order.
 func (t *Type) PayloadNames(yield func(string, *Symbol) bool) {
-	for name, fields := range t.members().payloads {
+	for name, fields := range t.payloads() {
 		if !yield(name, fields[0].Symbol) {
 			return
 		}
 	}
 }
 
-func (m *members) addPayloads(fields []Field) {
-	for _, field := range fields {
-		if m.payloads == nil {
-			m.payloads = map[string][]Field{}
+// payloads is made on demand, since most enums are only ever matched.
+func (t *Type) payloads() map[string][]Field {
+	return *memo(&t.members().payloads, func() *map[string][]Field {
+		byName := map[string][]Field{}
+		add := func(fields []Field) {
+			for _, field := range fields {
+				byName[field.Symbol.Name] = append(byName[field.Symbol.Name], field)
+			}
 		}
-		m.payloads[field.Symbol.Name] = append(m.payloads[field.Symbol.Name], field)
-	}
+		for _, variant := range t.Variants() {
+			add(variant.Fields)
+		}
+		if t.Kind == Union {
+			for _, member := range t.Args {
+				add(member.Fields())
+			}
+		}
+		return &byName
+	})
 }
 
 func (t *Type) members() *members {
@@ -54,14 +69,9 @@ func (t *Type) members() *members {
 		case Struct:
 			m.fields = fieldsOf(t.Symbol, t.Args)
 		case Enum:
-			for _, variant := range t.Symbol.Members() {
-				fields := fieldsOf(variant, t.Args)
-				m.variants = append(m.variants, Variant{variant, fields})
-				m.addPayloads(fields)
-			}
-		case Union:
-			for _, member := range t.Args {
-				m.addPayloads(member.Fields())
+			m.variants = make([]Variant, len(t.Symbol.Members()))
+			for i, variant := range t.Symbol.Members() {
+				m.variants[i] = Variant{variant, fieldsOf(variant, t.Args)}
 			}
 		}
 		return m
