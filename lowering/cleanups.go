@@ -31,6 +31,7 @@ type cleanup struct {
 	kind    cleanupKind
 	value   native.Value // what is released, the address that is dropped, or the mark
 	t       native.Type  // of a place
+	text    native.Value // the string that a rewind ends
 	binding ownership.BindingID
 	finally *finally
 	// pad is where a throw goes to run this cleanup and those below it. It is made on demand.
@@ -51,6 +52,7 @@ func (l *Lowerer) run(c *cleanup) native.Value {
 	case dropElements:
 		return l.b.DropElements(c.value)
 	case rewindArena:
+		l.b.Release(c.text) // a long one is counted after all
 		return l.b.CallHelper(native.HelperArenaRewind, 0, c.value)
 	case joinRoutine:
 		return l.b.Call(l.builtin("_nursery_abandon", l.node), 0)

@@ -21,7 +21,7 @@ func (l *Lowerer) newString(n syntax.Node, keep int, parts ...native.Value) valu
 	mark := l.b.CallHelper(native.HelperArenaMark, 0)
 	text := l.b.Concat(native.Arena, parts...)
 	l.releaseTemporaries(keep)
-	l.temporaries = append(l.temporaries, cleanup{kind: rewindArena, value: mark})
+	l.temporaries = append(l.temporaries, cleanup{kind: rewindArena, value: mark, text: text})
 	return value{Value: text, t: types.String}
 }
 

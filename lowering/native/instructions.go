@@ -199,7 +199,7 @@ func (b *Builder) PushSovereign(array, v Value) { b.binary(OpPushSovereign, Void
 func (b *Builder) HoldElements(array Value) Value { return b.unary(OpHoldElements, Object, array) }
 
 // Concat returns an owned string that joins the text forms of parts, which may be of any type. It is `+`,
-// interpolation, and `as string`. The placement is Heap or Arena.
+// interpolation, and `as string`. The placement is Heap or Arena, which only a short string goes in: release it either way.
 func (b *Builder) Concat(placement Placement, parts ...Value) Value {
 	return b.emit(Instruction{Op: OpConcat, Type: String, Mode: uint8(placement), List: list(b, parts)})
 }
