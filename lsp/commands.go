@@ -71,7 +71,10 @@ func (s *server) runTest(ctx context.Context, params *testParams) (any, error) {
 	options := s.engineOptions(current)
 	arguments := []string{"test", "--exact", "--filter=" + params.Name}
 	for _, folder := range options.CapsulePaths {
-		arguments = append(arguments, "--capsule-path="+folder)
+		// A setting for all projects may name a folder that this one lacks, which the command would refuse.
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			arguments = append(arguments, "--capsule-path="+folder)
+		}
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -93,6 +96,6 @@ func (s *server) runTest(ctx context.Context, params *testParams) (any, error) {
 		kind = protocol.MessageTypeError
 	}
 	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: kind, Message: strings.ToValidUTF8(text, "\uFFFD")})
-	s.showMessage(kind, text[max(len(text)-maxShownOutput, 0):])
+	s.showMessage(kind, strings.TrimPrefix(text[max(len(text)-maxShownOutput, 0):], "sfnd: "))
 	return nil, nil
 }

@@ -68,7 +68,10 @@ func (q *queue) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		q.last = mine
 		endTurn := sync.OnceFunc(func() { close(mine) })
 		defer func() { endTurn(); <-q.slots }()
-		jsonrpc2.Async(ctx)
+		// Nothing cancels a notification, so one whose turn has come is spared the move to another goroutine.
+		if r.IsCall() || len(q.slots) > 1 {
+			jsonrpc2.Async(ctx)
+		}
 		<-previous
 		return handle(context.WithValue(ctx, turnKey{}, endTurn), r)
 	}

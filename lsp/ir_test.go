@@ -82,7 +82,7 @@ func TestLensRunsOneTest(t *testing.T) {
 	testenv.Clang(t)
 	const tests = "test \"-sum\" { assert 1 + 1 == 2; }\n\ntest \"-sum, wrong\" { assert 1 + 1 == 3; }\n"
 	root := testenv.Folder(t, map[string]string{"sum_test.sfn": tests})
-	e := setup{executable: testenv.Sfnd(t), settings: `{"codeLens": {"costs": false}}`}.start(t, root)
+	e := setup{executable: testenv.Sfnd(t), settings: `{"codeLens": {"costs": false}, "capsulePaths": ["absent"]}`}.start(t, root)
 	e.open("sum_test.sfn")
 	lenses := ask[[]protocol.CodeLens](e, protocol.MethodTextDocumentCodeLens, e.in("sum_test.sfn"))
 	e.check(e.execute(lenses[0].Command))

@@ -57,13 +57,14 @@ func (v *view) references(at place, params *positionParams) (locations []protoco
 	return locations, nil
 }
 
-func (v *view) highlights(src source, params *positionParams) ([]protocol.DocumentHighlight, error) {
-	info, err := v.check(src.Module)
-	if err != nil {
-		return nil, err
+func (v *view) highlights(at place, _ *positionParams) (_ []protocol.DocumentHighlight, err error) {
+	if s := at.symbol(); s != nil && !s.InBody() {
+		if at.info, err = v.check(at.Module); err != nil {
+			return nil, err
+		}
 	}
-	return convert(query.Highlights(info, src.offset(params.Position)), func(mention query.Mention) protocol.DocumentHighlight {
-		highlight := protocol.DocumentHighlight{Range: src.rangeOf(mention.Span), Kind: protocol.DocumentHighlightKindRead}
+	return convert(query.Highlights(at.info, at.offset), func(mention query.Mention) protocol.DocumentHighlight {
+		highlight := protocol.DocumentHighlight{Range: at.rangeOf(mention.Span), Kind: protocol.DocumentHighlightKindRead}
 		if mention.Role&(query.Declares|query.Writes) != 0 {
 			highlight.Kind = protocol.DocumentHighlightKindWrite
 		}

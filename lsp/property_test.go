@@ -213,7 +213,8 @@ func TestRandomRenamesLeaveProgramsClean(t *testing.T) {
 			old := e.text("main.sfn")
 			e.replace("main.sfn", old, e.results(change)["main.sfn"])
 			if after := e.settled("main.sfn"); codes(after) != before {
-				t.Fatalf("renaming %s to %s gave %v in:\n%s", old[from[0]:from[1]], to, after.Diagnostics, e.text("main.sfn"))
+				t.Errorf("renaming %s to %s gave %v:\n%s", old[from[0]:from[1]], to, after.Diagnostics, differingLines(old, e.text("main.sfn")).Text)
+				break
 			}
 		}
 		e.close("main.sfn")

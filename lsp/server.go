@@ -138,7 +138,7 @@ var routes = map[string]route{
 	protocol.MethodTextDocumentTypeDefinition:       atPlace((*view).typeDefinition),
 	protocol.MethodTextDocumentImplementation:       atPlace((*view).implementation),
 	protocol.MethodTextDocumentReferences:           atPlace((*view).references),
-	protocol.MethodTextDocumentDocumentHighlight:    inFile((*view).highlights),
+	protocol.MethodTextDocumentDocumentHighlight:    atPlace((*view).highlights),
 	protocol.MethodTextDocumentDocumentLink:         inFile((*view).links),
 	protocol.MethodTextDocumentDocumentSymbol:       inFile((*view).documentSymbols),
 	protocol.MethodWorkspaceSymbol:                  feature((*view).workspaceSymbols),

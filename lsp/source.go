@@ -15,7 +15,7 @@ import (
 	"github.com/sfnd-dev/sfnd/incremental/workspace"
 )
 
-// A request pays for no more than it reads: the file's outline, the check of one function, or that of the whole file.
+// A request pays for no more than it reads: the file's outline, the check of one declaration, or that of the whole file.
 
 // source is the file that a request is about.
 type source struct {
@@ -100,7 +100,7 @@ func (v *view) place(src source, position protocol.Position) (place, error) {
 }
 
 func (v *view) checkAround(m *types.Module, offset uint32) (*check.Info, error) {
-	if info := query.CheckFunctionAt(m, offset); info != nil {
+	if info := query.CheckDeclarationAt(m, offset); info != nil {
 		return info, nil
 	}
 	return v.check(m)

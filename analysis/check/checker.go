@@ -88,11 +88,15 @@ func (c *Checker) Check(m *types.Module, tree *syntax.Tree) *Info {
 	return c.finish()
 }
 
-// CheckDecl checks only m's top-level declaration number i, which is a function or a test. The tree comes from
+// CheckDecl checks only m's top-level declaration number i, which is no import or export. The tree comes from
 // Parse or ParseDecl. Diagnostics and Reads are those of that declaration alone.
 func (c *Checker) CheckDecl(m *types.Module, tree *syntax.Tree, i int) *Info {
 	place := min(i, len(tree.Decls)-1)
-	c.start(m, tree, tree.DeclStart(place), tree.Decls[place])
+	first := tree.DeclStart(place)
+	if place == 0 {
+		first = syntax.None // as in a whole check, an absent node then has no facts rather than no place
+	}
+	c.start(m, tree, first, tree.Decls[place])
 	span := tree.Span(tree.Decls[place])
 	c.found = slices.DeleteFunc(c.found, func(d diagnostics.Diagnostic) bool { return !span.Contains(d.Span.Start) })
 	c.topLevel(tree.Decls[place], m.Decls()[i])

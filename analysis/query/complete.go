@@ -48,7 +48,7 @@ type Surroundings struct {
 
 const maxCompletions = 100
 
-// nearness ranks candidates whose names match equally well.
+// nearness ranks candidates whose names match, and whose types fit, equally well.
 type nearness int
 
 const (
@@ -56,6 +56,7 @@ const (
 	ambient
 	topLevel
 	local
+	nearnesses
 )
 
 type candidate struct {
@@ -75,6 +76,8 @@ type completer struct {
 	general bool
 	// plain says that a function is being named, not called.
 	plain bool
+	// wanted is the type that would fit, if it is known.
+	wanted *types.Type
 }
 
 // Complete suggests what to type at offset.
@@ -141,7 +144,11 @@ func (c *completer) offer(found candidate, near nearness) {
 	}
 	// Several modules may offer one name, but none may offer a name that is in scope.
 	c.offered[found.name] = near != unimported
-	c.best.offer(found, score/scoreTier*4+int(near)+1)
+	rank := score/scoreTier*2*int(nearnesses) + int(near) + 1
+	if c.wanted != nil && found.symbol != nil && near >= topLevel && gives(found.symbol, c.wanted) {
+		rank += int(nearnesses)
+	}
+	c.best.offer(found, rank)
 }
 
 func (c *completer) offerMember(m member, near nearness) {
@@ -161,7 +168,10 @@ func (c *completer) words(kind Kind, words ...string) {
 }
 
 func (c *completer) expressions() {
-	c.general = true
+	c.general, c.wanted = true, c.expected()
+	if c.wanted != nil && c.wanted.Kind == types.Function {
+		c.plain = true
+	}
 	c.names(func(*types.Symbol) bool { return true })
 	switch last := c.token(c.last()); last.Kind {
 	case syntax.Semicolon, syntax.LBrace, syntax.RBrace, syntax.FatArrow:

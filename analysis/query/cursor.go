@@ -147,9 +147,9 @@ func operandOf(s *types.Symbol) operand {
 	return operand{s, typeOf(s)}
 }
 
-// operandBefore returns the meaning of what stands before token i, a dot or a parenthesis.
+// operandBefore returns the meaning of what stands before token i: a dot, a parenthesis or an operator.
 func (c *cursor) operandBefore(i int) operand {
-	if n := c.nodeOpenedBy(i, syntax.Member, syntax.Call); n != syntax.None {
+	if n := c.nodeOpenedBy(i, syntax.Member, syntax.Call, syntax.Assign); n != syntax.None {
 		n = c.in.Tree.At(n).A
 		if found := (operand{c.in.SymbolOf(n), c.in.TypeOf(n)}); found.typ != nil && found.typ.Kind != types.InvalidKind {
 			return found

@@ -51,6 +51,9 @@ func HoverAt(in *check.Info, offset uint32) *Hover {
 		root, _, _ := strings.Cut(effect, ".")
 		h.Add(Language, "!["+effect+"]")
 		h.Add("", effectMeanings[root])
+	} else if d := in.Tree.At(n); d.Kind == syntax.Member && t != nil && !t.IsBroken() {
+		h.Span = in.Tree.Span(d.B)
+		h.Add(Language, in.Tree.NameText(d.B)+": "+t.String())
 	} else if t != nil && !t.IsBroken() {
 		h.Add(Language, t.String())
 	} else {

@@ -1,6 +1,9 @@
 package query
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/sfnd-dev/sfnd/analysis/types"
 )
 
@@ -28,23 +31,32 @@ func membersOf(env *types.Env, of operand) (members []member) {
 		return members
 	case s != nil && (s.Kind == types.NamespaceSymbol || s.Kind == types.FuncSymbol && s.Module.Role != types.Ordinary):
 		// `print` is a function and a namespace at once.
-		return namespaceMembers(env.Namespaces[s.Name], false)
+		return namespaceMembers(env.Namespaces[s.Name], nil)
 	case of.typ != nil:
 		return valueMembers(env, of.typ.Required())
 	}
 	return nil
 }
 
-func namespaceMembers(namespace *types.Module, bound bool) (members []member) {
+func namespaceMembers(namespace *types.Module, receiver *types.Type) (members []member) {
 	if namespace == nil {
 		return nil
 	}
 	for name, s := range namespace.Offered() {
-		if !s.IsType() {
-			members = append(members, member{name, operandOf(s), bound})
+		if !s.IsType() && (receiver == nil || takesFirst(s, receiver)) {
+			members = append(members, member{name, operandOf(s), receiver != nil})
 		}
 	}
 	return members
+}
+
+// takesFirst reports whether s is a function that can be called as a method of a string, array or number.
+func takesFirst(s *types.Symbol, t *types.Type) bool {
+	if !s.IsFunction() || len(s.Type().Args) == 0 {
+		return false
+	}
+	first := s.Type().Args[0]
+	return first.Kind == t.Kind && (first.IsGeneric() || types.Identical(first, t))
 }
 
 func valueMembers(env *types.Env, t *types.Type) (members []member) {
@@ -77,12 +89,14 @@ func valueMembers(env *types.Env, t *types.Type) (members []member) {
 	case types.Array:
 		builtIn("length", types.Int)
 		builtIn("push", types.FunctionOf([]*types.Type{t.Elem}, t, nil))
-		members = append(members, namespaceMembers(env.Namespaces["array"], true)...)
+		members = append(members, namespaceMembers(env.Namespaces["array"], t)...)
 	case types.StringKind:
 		builtIn("length", types.Int)
-		members = append(members, namespaceMembers(env.Namespaces["string"], true)...)
+		members = append(members, namespaceMembers(env.Namespaces["string"], t)...)
 	case types.IntKind, types.FloatKind, types.BoolKind:
 		builtIn("toString", types.FunctionOf(nil, types.String, nil))
 	}
-	return members
+	return slices.DeleteFunc(members, func(m member) bool {
+		return m.symbol != nil && m.symbol.Module.Role == types.EmbeddedRuntime && strings.HasPrefix(m.name, "_")
+	})
 }

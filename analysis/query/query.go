@@ -104,11 +104,11 @@ func parseDeclarationAt(m *types.Module, offset uint32) (*syntax.Tree, int) {
 	return tree, from
 }
 
-// CheckFunctionAt checks only the top-level function or test around offset, or returns nil.
+// CheckDeclarationAt checks only the top-level declaration around offset, or returns nil.
 // That serves any question about the offset itself, however long the file.
-func CheckFunctionAt(m *types.Module, offset uint32) *check.Info {
+func CheckDeclarationAt(m *types.Module, offset uint32) *check.Info {
 	tree, i := parseDeclarationAt(m, offset)
-	if tree == nil || tree.Kind(tree.Decls[0]) != syntax.Fn && tree.Kind(tree.Decls[0]) != syntax.Test {
+	if tree == nil || m.Decls()[i] == nil {
 		return nil
 	}
 	return new(check.Checker).CheckDecl(m, tree, i)

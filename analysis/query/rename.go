@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/externs"
@@ -126,8 +127,22 @@ func (r *renaming) checkSpelling() error {
 		return fmt.Errorf("`%s` is a keyword", r.to)
 	case r.symbol.IsType() && (types.Primitives[r.to] != nil || r.to == "Self"):
 		return fmt.Errorf("`%s` is a built-in type", r.to)
+	case r.isPatternBinding() && r.readsAsTest():
+		return fmt.Errorf("in a pattern `%s` would name a type or a variant, not a new variable", r.to)
 	}
 	return nil
+}
+
+func (r *renaming) isPatternBinding() bool {
+	tree := r.origin.Tree
+	isPattern := func(n syntax.Node) bool { return tree.Kind(n) == syntax.PathPattern }
+	return r.symbol.IsLocal() && slices.ContainsFunc(tree.PathTo(r.symbol.NameSpan().Start), isPattern)
+}
+
+func (r *renaming) readsAsTest() bool {
+	named := r.symbol.Type().Required().Symbol
+	return unicode.IsUpper(rune(r.to[0])) || named != nil && named.Kind == types.EnumSymbol && named.Member(r.to) != nil ||
+		types.Primitives[r.to] != nil || r.origin.Module.Lookup(r.to, types.TypeNames, types.Untracked) != nil
 }
 
 func (r *renaming) occurrences() ([]FileMentions, error) {

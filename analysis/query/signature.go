@@ -16,11 +16,16 @@ type Signature struct {
 	Parameters []Span
 	Active     int
 	Doc        string
+
+	types []*types.Type // of Parameters
 }
 
 // SignatureAt returns the signature of the innermost call around offset, or nil.
 func SignatureAt(in *check.Info, offset uint32) *Signature {
-	c := newCursor(in, offset)
+	return newCursor(in, offset).signature()
+}
+
+func (c *cursor) signature() *Signature {
 	if c.within.Kind == syntax.Comment {
 		return nil
 	}
@@ -69,6 +74,7 @@ func (c *cursor) signatureOf(parenthesis int) *Signature {
 		start := from + max(strings.Index(signature.Label[from:], text), 0)
 		if from = start + len(text); i > 0 || !bound {
 			signature.Parameters = append(signature.Parameters, Span{Start: uint32(start), End: uint32(from)})
+			signature.types = append(signature.types, callee.typ.Required().Args[i])
 		}
 	}
 	return signature
