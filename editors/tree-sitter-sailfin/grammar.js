@@ -123,8 +123,11 @@ export default grammar({
     block: $ => seq('{', repeat($._statement), optional($._simple_statement), '}'),
     _statement: $ => choice(
       seq($._simple_statement, ';'),
-      seq(choice($._compound_statement, $.break_statement, $.continue_statement), optional(';')),
+      $._compound_statement,
+      $.break_statement,
+      $.continue_statement,
       $.function_declaration,
+      ';',
     ),
     _simple_statement: $ => choice(
       $.let_statement,
@@ -157,7 +160,8 @@ export default grammar({
     if_statement: $ => seq('if', field('condition', $._expression), field('consequence', $.block),
       optional(seq('else', field('alternative', choice($.if_statement, $.block))))),
     try_statement: $ => seq('try', field('body', $.block), optional($.catch_clause), optional($.finally_clause)),
-    catch_clause: $ => seq('catch', optional(seq('(', field('name', $.identifier), ')')), field('body', $.block)),
+    catch_clause: $ => seq('catch',
+      optional(choice(seq('(', field('name', $.identifier), ')'), field('name', $.identifier))), field('body', $.block)),
     finally_clause: $ => seq('finally', field('body', $.block)),
     loop_statement: $ => seq('loop', field('body', $.block)),
     while_statement: $ => seq('while', field('condition', $._expression), field('body', $.block)),

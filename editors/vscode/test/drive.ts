@@ -19,6 +19,7 @@ await page.route(url => url.hostname !== '127.0.0.1', route => route.abort());
 const source = page.locator('.editor-group-container').nth(0);
 const ir = page.locator('.editor-group-container').nth(1);
 const line = (pane: Locator, text: string | RegExp) => pane.locator('.view-line', { hasText: text }).first();
+const toast = (text: string) => page.locator('.notification-toast', { hasText: text }).waitFor();
 const status = (label: string) => page.locator(`.statusbar-item[aria-label*="${label}"]`).first().waitFor();
 
 async function quickInput(text: string): Promise<void> {
@@ -109,8 +110,12 @@ try {
   await awaitLabel('stale');
   await line(ir, /icmp.*77/).waitFor();
 
+  await replace(12, 1, 0, 'test "planted" { }');
+  await source.locator('.codelens-decoration a', { hasText: 'Run test' }).click();
+  await toast('only in a trusted workspace');
+
   await writeFile(settingsPath, JSON.stringify({ 'sfnd.serverPath': 'no-such-sfnd' }));
-  await page.locator('.notification-toast', { hasText: 'was not found as "no-such-sfnd"' }).waitFor();
+  await toast('was not found as "no-such-sfnd"');
   await status('sfnd: not found');
 } catch (error) {
   console.error(await page.locator('body').innerText());

@@ -59,7 +59,8 @@ local function show(view, ir)
   end
   -- Stale mappings point into text that has since changed.
   view.mappings = ir.stale and {} or ir.mappings
-  local title = view.format .. ' IR' .. (ir.stale and ' %#WarningMsg#stale: the source has errors' or '')
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(view.source)):gsub('%%', '%%%%')
+  local title = view.format:gsub('llvm', 'LLVM') .. ' IR of ' .. name .. (ir.stale and ' %#WarningMsg#stale: the source has errors' or '')
   for _, window in ipairs(vim.fn.win_findbuf(view.buffer)) do
     vim.wo[window][0].winbar = title
   end
