@@ -47,6 +47,9 @@ func (b *Builder) program(snapshot *incremental.Snapshot, entry *incremental.Fil
 		modules = append(modules, u.llvm)
 	}
 	p.reached = clang.Reach(append(modules, b.runtime...))
+	if b.options.Optimize > 0 {
+		p.reached.Seal(b.units[entry.Path].llvm)
+	}
 	return p, nil
 }
 

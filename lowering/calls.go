@@ -54,7 +54,9 @@ func (l *Lowerer) push(n, receiver, argument syntax.Node) value {
 	if !l.plan.Has(n, ownership.InReceiver) {
 		item := l.ownStored(argument)
 		l.at(n)
-		l.b.Push(array.Value, item)
+		if l.b.Push(array.Value, item); n == l.tight.fills || l.hasRoom {
+			l.b.Prove()
+		}
 		return array
 	}
 	keep := len(l.temporaries)

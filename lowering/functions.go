@@ -13,12 +13,14 @@ type body struct {
 	node    syntax.Node
 	result  *types.Type
 	byValue bool // the result is a struct's fields
+	hasRoom bool // it is marked @has_room: none of its pushes grows an array
 
 	cleanups    []cleanup // of the scopes, outermost first
 	temporaries []cleanup // of the current statement
 	pads        []pad
 	loops       []loop
 	exits
+	tight tightLoop
 
 	// Scratch stacks.
 	nodes    []syntax.Node
@@ -123,6 +125,7 @@ func (l *Lowerer) functionBody(f *check.Function) {
 	d := l.tree.At(f.Node)
 	if d.Kind != syntax.Lambda {
 		for _, decorator := range l.tree.List(d.D) {
+			l.hasRoom = l.hasRoom || f.Func.Symbol.Module.Role == types.EmbeddedRuntime && l.tree.NameText(l.tree.At(decorator).A) == "has_room"
 			l.decorate(f, decorator)
 		}
 	}

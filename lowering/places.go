@@ -123,8 +123,8 @@ func (l *Lowerer) indexed(n syntax.Node, d *syntax.Data) anchor {
 	return anchor{node: n, array: outer.Value, index: index, container: d.A, place: place{t: outer.t.Elem}}
 }
 
-func (l *Lowerer) elementOf(array, index native.Value, t *types.Type) place {
-	p := place{address: l.b.ElementAddress(array, index), t: t, copied: true, element: true}
+func (l *Lowerer) elementAt(address, array native.Value, t *types.Type) place {
+	p := place{address: address, t: t, copied: true, element: true}
 	if ownership.IsCounted(t) {
 		p.owner = l.b.Owner(array)
 	}
@@ -194,7 +194,7 @@ func (l *Lowerer) resolve(n syntax.Node, a *anchor) place {
 			return a.place
 		}
 		l.at(n)
-		return l.elementOf(a.array, a.index, a.place.t)
+		return l.elementAt(l.b.ElementAddress(a.array, a.index, l.runOf(l.tree.At(n))), a.array, a.place.t)
 	}
 	d := l.tree.At(n)
 	outer := l.resolve(d.A, a)

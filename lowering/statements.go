@@ -184,16 +184,21 @@ func (l *Lowerer) forEach(n syntax.Node, d *syntax.Data) {
 		c = counter{start: l.b.Int(native.I64, 0), end: l.length(subject)}
 	}
 	current := l.openLoop()
+	l.tight = l.openTightLoop(d, c)
 	l.count(c, current.continueTo, current.breakTo, d.B, func(i native.Value) {
+		l.tight.Counter = i
 		item := value{Value: i, t: types.Int}
 		if subject.t != nil && subject.t.Kind == types.Array {
-			item = l.load(l.elementOf(subject.Value, i, subject.t.Elem))
+			address := l.b.ElementAddress(subject.Value, i, native.Run{})
+			l.b.Prove() // no array ever shrinks
+			item = l.load(l.elementAt(address, subject.Value, subject.t.Elem))
 		} else if subject.t != nil {
 			item = l.itemOf(subject, i)
 		}
 		l.declare(l.plan.BindingOf(symbol), l.convert(item, symbol.Type(), d.A))
 		l.loopBody(current, d.C)
 	})
+	l.tight = tightLoop{}
 	l.closeScope(keep, n)
 }
 

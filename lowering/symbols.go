@@ -16,7 +16,7 @@ var runtimeAttributes = map[string]native.Attributes{
 // variadics gives the fixed parameters of the C functions that take more. Sailfin cannot declare that, yet
 // some targets pass the rest differently.
 var variadics = map[string]int{
-	"open": 2, "openat": 3, "fcntl": 2, "ioctl": 2, "syscall": 1, "prctl": 1,
+	"open": 2, "openat": 3, "fcntl": 2, "ioctl": 2, "mremap": 4, "syscall": 1, "prctl": 1,
 	"printf": 1, "fprintf": 2, "dprintf": 2, "sprintf": 2, "snprintf": 3, "sscanf": 2,
 }
 

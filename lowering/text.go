@@ -145,7 +145,7 @@ func (l *Lowerer) appendToGlobal(global place, parts []native.Value) {
 	}
 	l.b.CallHelper(native.HelperLockGlobal, 0)
 	text := l.b.Append(l.b.Load(native.String, global.address), parts...)
-	l.b.Share(text)
+	l.b.Publish(global.address, text)
 	l.b.Store(global.address, text)
 	l.b.CallHelper(native.HelperUnlockGlobal, 0)
 }

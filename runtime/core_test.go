@@ -97,3 +97,47 @@ func TestFailedOutputIsReported(t *testing.T) {
 		t.Errorf("got %v, %q", err, &stderr)
 	}
 }
+
+// A check that is made once for a whole loop must still fail at the first bad index, and no sooner.
+func TestTightLoopsPanicAtTheFirstBadIndex(t *testing.T) {
+	program := testenv.Build(t, `fn main(argv: string[]) {
+    let start = string.to_number(argv[1]) as int;
+    let end = string.to_number(argv[2]) as int;
+    let shift = string.to_number(argv[3]) as int;
+    let items: int[] = [];
+    for i in 0..100 { items.push(i); }
+    for i in start..end { items[i + shift] += 1; }
+}`)
+	for arguments, want := range map[string]string{
+		"0 100 0": "", "-7 93 7": "", "50 10 1000": "",
+		"0 101 0": "index is 100 ", "0 100 1": "index is 100 ", "0 50 -1": "index is -1 ", "200 201 0": "index is 200 ",
+		"-9e18 9e18 9e18": "index is 100 ",
+	} {
+		got := testenv.Capture(t, testenv.Command(t, program, strings.Fields(arguments)...))
+		if !strings.Contains(got.Stderr, want) || (got.Exit == 0) != (want == "") {
+			t.Errorf("%s: got %+v, want %q", arguments, got, want)
+		}
+	}
+}
+
+func TestGlobalsAreSharedWhenThreadsStart(t *testing.T) {
+	got := testenv.Run(t, `let names = ["a${1}", "b${2}"];
+let mut latest: string[]? = null;
+let mut log = "";
+fn visit() -> int {
+    let mut total = 0;
+    for _ in 0..1000 {
+        let copies = [names[0], latest[0], log];
+        total += copies[0].length + copies[1].length + copies[2].length;
+    }
+    return total;
+}
+fn main() ![io] {
+    latest = ["c${3}"];
+    log += "d${4}";
+    print(parallel [visit, visit]);
+}`, "-O0", "--sanitize=thread")
+	if got.Stdout != "[6000, 6000]\n" || got.Stderr != "" {
+		t.Errorf("got %+v", got)
+	}
+}

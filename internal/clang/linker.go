@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -141,10 +140,14 @@ func (l *Linker) commonFlags() []string {
 	return flags
 }
 
+// Only -O3 makes a copy of a loop without its bounds checks.
+var optimisations = [...]string{"-O0", "-O1", "-O3"}
+
 func (l *Linker) compileFlags() []string {
-	return append(l.commonFlags(), "-O"+strconv.Itoa(l.options.Optimize), "-c", "-fPIE", "-Wno-override-module",
+	return append(l.commonFlags(), optimisations[l.options.Optimize], "-c", "-fPIE", "-Wno-override-module",
 		"-ffunction-sections", "-fdata-sections", // for the linker to drop one by one
 		"-fverify-intermediate-code", // clang otherwise compiles invalid IR in silence
+		"-mllvm", "-min-jump-table-entries=8", // a few branches are predicted better than one indirect jump
 		"-x", "ir", "-")
 }
 

@@ -1,7 +1,10 @@
 package clang
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/sfnd-dev/sfnd/internal/cache"
 )
@@ -65,3 +68,31 @@ func Reach(modules []*Module) Program {
 	program.Modules = slices.DeleteFunc(slices.Clone(modules), func(module *Module) bool { return !linked[module] })
 	return program
 }
+
+// Seal hides what no other module uses of one that is compiled for this program alone. The optimiser then knows
+// every caller. Symbols with C's names stay, since a library may use them.
+func (p Program) Seal(module *Module) {
+	usedElsewhere := map[string]bool{}
+	for _, other := range p.Modules {
+		for _, defined := range other.Definitions {
+			for _, symbol := range defined.Uses {
+				if other != module && module.Definitions[symbol] != nil {
+					usedElsewhere[symbol] = true
+				}
+			}
+		}
+	}
+	text := make([]byte, 0, len(module.Text))
+	for line := range bytes.Lines(module.Text) {
+		if line[0] == '@' || bytes.HasPrefix(line, []byte("define ")) {
+			symbol := appendSymbols(nil, line)[0]
+			if defined := module.Definitions[symbol]; defined != nil && defined.Exported && !usedElsewhere[symbol] && strings.LastIndex(symbol, "__") > 0 {
+				line = exportedLinkage.ReplaceAll(line, []byte("${1}internal "))
+			}
+		}
+		text = append(text, line...)
+	}
+	p.Modules[slices.Index(p.Modules, module)] = NewModule(module.Name, text)
+}
+
+var exportedLinkage = regexp.MustCompile(`^(define |@(?:"[^"]*"|\S+) = )dso_local `)

@@ -22,24 +22,39 @@ func (e *Emitter) arrayInstruction(in *native.Instruction, a, b *typedValue) val
 		}
 		return one(e.let("load i64, ptr $, !tbaa !5, !range !10", e.offset(a.first, 8)))
 	case native.OpElement:
-		file, line := e.site()
-		data := e.let("call ptr $(ptr $, i64 $, ptr $, i64 $)", e.support(checkedData), a.first, b.first, file, line)
-		return e.element(e.Element(e.Plain(a.t)), data, b.first)
+		return e.element(e.Element(e.Plain(a.t)), e.checkedData(in, a.first, b.first), b.first)
 	case native.OpPush:
 		e.shareInto(a.first, b)
-		e.push(a, b)
+		e.push(in, a, b)
 		return value{}
 	case native.OpPushSovereign:
-		e.settle(a.first, b.t, e.push(a, b))
+		e.settle(a.first, b.t, e.push(in, a, b))
 		return value{}
 	default:
 		return one(e.let("call ptr $(ptr $)", e.support(holdElements), a.first))
 	}
 }
 
+// checkedData returns an array's data once the index is known to lie within it.
+func (e *Emitter) checkedData(in *native.Instruction, array, index operand) operand {
+	if in.Mode == native.Proven {
+		return e.arrayData(array)
+	}
+	file, line := e.site()
+	if run := e.List(in.List); len(run) > 0 {
+		return e.let("call ptr $(ptr $, i64 $, i64 $, i64 $, i64 $, ptr $, i64 $)", e.support(checkRun),
+			array, index, e.register(run[0]), e.register(run[1]), e.register(run[2]), file, line)
+	}
+	return e.let("call ptr $(ptr $, i64 $, ptr $, i64 $)", e.support(checkIndex), array, index, file, line)
+}
+
 // push appends the bits of v, and returns their address.
-func (e *Emitter) push(array, v *typedValue) value {
-	index := e.let("call i64 $(ptr $)", e.support(extendArray), array.first)
+func (e *Emitter) push(in *native.Instruction, array, v *typedValue) value {
+	extend := extendArray
+	if in.Mode == native.Proven {
+		extend = lengthenArray
+	}
+	index := e.let("call i64 $(ptr $)", e.support(extend), array.first)
 	address := e.element(e.Element(e.Plain(array.t)), e.arrayData(array.first), index)
 	e.store(v.t, address, v.value)
 	return address

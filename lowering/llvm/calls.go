@@ -68,7 +68,7 @@ func (e *Emitter) prototype(name string, s signature, named bool) {
 		separator, count = text(", "), count+1
 	}
 	if class, _ := e.shape(s.result); class == inMemory {
-		parameter(text("ptr"), text(" noalias nocapture"))
+		parameter(text("ptr"), sprint(" noalias nocapture sret([$ x i8]) align 8", e.size(s.result)))
 	}
 	for i, t := range s.parameters {
 		if s.fixed > 0 && i == s.fixed {
@@ -145,7 +145,7 @@ func (e *Emitter) call(callee operand, s signature, arguments []value, unwind na
 	e.print(" $(", callee)
 	if resultClass == inMemory {
 		result, separator = e.temporary(s.result), text(", ")
-		e.print("ptr $", result)
+		e.print("ptr sret([$ x i8]) $", e.size(s.result), result)
 	}
 	for i, t := range s.parameters {
 		switch class, llvmType := e.passedShape(native.Type(t), s.isC); class {
@@ -198,7 +198,7 @@ func (e *Emitter) ret(result value) {
 	case class == scalar:
 		e.do("ret $ $", name, result.first)
 	case class == inMemory:
-		e.copy(text("%p0"), result.first, t)
+		e.copy(text("%p0"), result.first, t, typedAccess)
 		fallthrough
 	default:
 		e.do("ret void")

@@ -81,7 +81,7 @@ func (e *Emitter) Listing(m *native.Module, only *native.Function, options Optio
 	if only == nil {
 		e.module()
 	} else {
-		e.function(only, linkages[m.Symbols[only.Symbol].Linkage])
+		e.function(only, functionLinkage(m.Symbols[only.Symbol].Linkage))
 	}
 	text := e.end()
 	return text, native.MapLines(text, e.marks)
@@ -129,7 +129,7 @@ func (e *Emitter) module() {
 		f := &e.Functions[i]
 		e.written[e.symbolName(f.Symbol)] = true
 		e.print("\n")
-		e.function(f, linkages[e.Symbols[f.Symbol].Linkage])
+		e.function(f, functionLinkage(e.Symbols[f.Symbol].Linkage))
 	}
 	for symbol, info := range e.Symbols {
 		if info.Kind == native.GlobalSymbol && info.Linkage != native.Declared {

@@ -16,7 +16,7 @@ func (e *Emitter) instruction(v native.Value, in *native.Instruction) value {
 	case in.Op == native.OpStore && e.Instructions[in.B].Op == native.OpZero:
 		t := e.TypeOf(native.Value(in.B))
 		if class, _ := e.shape(t); class == inMemory {
-			e.clear(e.register(in.A), t)
+			e.clear(e.value(native.Value(in.A)), t)
 			return value{}
 		}
 	}
@@ -109,6 +109,8 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 		e.applyAt(dropGlue, native.Type(in.B), a.value)
 	case native.OpShare:
 		e.apply(shareGlue, a.t, a.value)
+	case native.OpPublish:
+		e.publish(in, b)
 	case native.OpShareInto:
 		e.shareInto(a.first, b)
 	case native.OpLoadShared:
@@ -117,7 +119,7 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 		e.do("call void $()", e.support(leaveGlobal))
 		return result
 	case native.OpSwapShared:
-		e.apply(shareGlue, b.t, b.value)
+		e.publish(in, b)
 		e.do("call void $()", e.support(enterGlobal))
 		old := e.load(b.t, a.value)
 		e.store(b.t, a.value, b.value)
@@ -125,6 +127,17 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 		return old
 	}
 	return value{}
+}
+
+// publish shares a value for a global if threads run. If they do not, the first to start will.
+func (e *Emitter) publish(in *native.Instruction, v *typedValue) {
+	global := &e.Instructions[in.A]
+	if global.Op != native.OpSymbol { // a payload of some global
+		e.apply(shareGlue, v.t, v.value)
+		return
+	}
+	e.noteGlobal(native.Symbol(global.A))
+	e.when(e.let("call i1 $()", e.support(threadsRun)), func() { e.apply(shareGlue, v.t, v.value) })
 }
 
 func (e *Emitter) shareInto(owner operand, v *typedValue) {

@@ -68,7 +68,7 @@ func everyInstruction(b *native.Builder) {
 		b.Store(b.Address(b.New(t, native.Placement(i%3))), b.Select(b.IsNull(b.Some(v)), b.Unwrap(b.Some(v)), b.Zero(t)))
 		b.Release(b.SwapShared(b.SymbolAddress(global), b.LoadShared(t, b.SymbolAddress(global))))
 		array := b.NewArray(t, v)
-		b.Push(array, b.Load(t, b.ElementAddress(array, n)))
+		b.Push(array, b.Load(t, b.ElementAddress(array, n, native.Run{Counter: n, Start: n, End: n})))
 		b.DropElements(b.NewStackArray(t, v))
 		b.IsSole(b.New(t, native.Heap))
 		b.PushSovereign(b.NewArray(native.String), b.String(""))

@@ -9,6 +9,7 @@ const (
 	rawAccess     access = iota // anything, at any alignment
 	typedAccess                 // within a value that the compiler laid out
 	refSlotAccess               // a slot that keeps a reference as two words, so that it can stay in registers
+	payloadAccess               // may overlap the three kinds below, but no header or array object
 	globalAccess
 	elementAccess
 	fieldAccess // plus the offset: structs that are declared twice and cast to each other must still overlap
@@ -29,13 +30,16 @@ func (e *Emitter) offset(address operand, bytes uint32) operand {
 	return e.let("getelementptr inbounds i8, ptr $, i64 $", address, number(bytes))
 }
 
-func (e *Emitter) copy(to, from operand, t native.Type) {
-	e.do("call void $(ptr $, ptr $, i64 $, i1 false)", e.support(memmove), to, from, e.size(t))
+// copy moves a t between a temporary and a place with the given access.
+func (e *Emitter) copy(to, from operand, t native.Type, place access) {
+	e.do("call void $(ptr $, ptr $, i64 $, i1 false)$", e.support(memmove), to, from, e.size(t), wholeValueSuffix(place))
 }
 
-func (e *Emitter) clear(address operand, t native.Type) {
-	e.do("call void $(ptr $, i8 0, i64 $, i1 false)", e.support(memset), address, e.size(t))
+func (e *Emitter) clear(address value, t native.Type) {
+	e.do("call void $(ptr $, i8 0, i64 $, i1 false)$", e.support(memset), address.first, e.size(t), wholeValueSuffix(address.access))
 }
+
+func wholeValueSuffix(place access) operand { return text(pick(place == rawAccess, "", ", !tbaa !11")) }
 
 func (e *Emitter) load(t native.Type, address value) value {
 	class, name := e.shape(t)
@@ -45,7 +49,7 @@ func (e *Emitter) load(t native.Type, address value) value {
 		return value{}
 	case class == inMemory:
 		result := e.temporary(t)
-		e.copy(result, at, t)
+		e.copy(result, at, t, address.access)
 		return one(result)
 	case class == scalar:
 		return one(e.let("load $, ptr $$", name, at, e.accessSuffix(address.access, name)))
@@ -63,7 +67,7 @@ func (e *Emitter) store(t native.Type, address, v value) {
 	switch {
 	case class == nothing:
 	case class == inMemory:
-		e.copy(at, v.first, t)
+		e.copy(at, v.first, t, address.access)
 	case class == scalar:
 		e.do("store $ $, ptr $$", name, v.first, at, e.accessSuffix(address.access, name))
 	case e.isPacked(t, address):
@@ -114,6 +118,8 @@ func (e *Emitter) field(base value, t native.Type, field *native.Field) value {
 	result := value{first: e.offset(base.first, field.Offset), access: min(base.access, typedAccess)}
 	if base.access != rawAccess && e.Kind(t) == native.KindStruct {
 		result.access = fieldAccess + access(field.Offset)
+	} else if base.access > payloadAccess {
+		result.access = payloadAccess
 	}
 	return result
 }

@@ -25,6 +25,8 @@ const fixedMetadata = `!0 = !{!"sfnd"}
 !8 = !{!"runtime state", !0, i64 0}
 !9 = !{!"branch_weights", i32 2000, i32 1}
 !10 = !{i64 0, i64 281474976710656}
+!11 = !{!12, !12, i64 0}
+!12 = !{!"value", !0, i64 0}
 `
 
 func (m *metadata) reset() {
@@ -32,7 +34,7 @@ func (m *metadata) reset() {
 		m.suffixes = map[accessKey]operand{}
 	}
 	clear(m.suffixes)
-	m.text, m.count = append(m.text[:0], fixedMetadata...), 11
+	m.text, m.count = append(m.text[:0], fixedMetadata...), 13
 }
 
 // reserve returns a node that define must fill in. Nodes may refer to it before that.
@@ -55,6 +57,8 @@ func (e *Emitter) accessSuffix(a access, scalar operand) operand {
 	switch {
 	case a == rawAccess:
 		return text(", align 1")
+	case a == payloadAccess:
+		return text(", !tbaa !11")
 	case a < globalAccess:
 		return operand{}
 	}
@@ -67,7 +71,7 @@ func (e *Emitter) accessSuffix(a access, scalar operand) operand {
 		} else if a >= fieldAccess {
 			place = numbered("field at ", a-fieldAccess)
 		}
-		kind := m.add(`!{!"$ $", !0, i64 0}`, scalar, place)
+		kind := m.add(`!{!"$ $", !12, i64 0}`, scalar, place)
 		suffix = numbered(", !tbaa !", m.add("!{$, $, i64 0}", kind, kind).number)
 		m.suffixes[key] = suffix
 	}

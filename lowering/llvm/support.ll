@@ -11,6 +11,8 @@ declare i64 @llvm.ctlz.i64(i64, i1)
 
 declare i64 @llvm.cttz.i64(i64, i1)
 
+declare i64 @llvm.usub.sat.i64(i64, i64)
+
 declare double @llvm.sqrt.f64(double)
 
 declare i1 @llvm.expect.i1(i1, i1)
@@ -311,6 +313,37 @@ fail:
   unreachable
 done:
   ret ptr %data
+}
+
+; The same, for an index that moves in step with a loop's counter. Whether all of the loop's turns stay inside does not
+; depend on the turn, so the optimiser makes a copy of the loop with no check, which it can vectorise.
+define internal ptr @.check_run(ptr %array, i64 %index, i64 %counter, i64 %start, i64 %end, ptr %file, i64 %line) alwaysinline nounwind #0 {
+  %data = load ptr, ptr %array, !tbaa !3
+  %at = getelementptr inbounds i8, ptr %array, i64 8
+  %length = load i64, ptr %at, !tbaa !5, !range !10
+  %shift = sub i64 %index, %counter
+  %first = add i64 %shift, %start
+  %turns = sub i64 %end, %start
+  %room = call i64 @llvm.usub.sat.i64(i64 %length, i64 %first)
+  %all = icmp ule i64 %turns, %room
+  br i1 %all, label %done, label %one, !prof !9
+one:
+  %inside = icmp ult i64 %index, %length
+  br i1 %inside, label %done, label %fail
+fail:
+  call void @sfnd.panic_bounds(i64 %index, i64 %length, ptr %file, i64 %line)
+  unreachable
+done:
+  ret ptr %data
+}
+
+; Adds an uninitialised element for which there is room, and gives its index.
+define internal i64 @.lengthen(ptr %array) alwaysinline nounwind #0 {
+  %at = getelementptr inbounds i8, ptr %array, i64 8
+  %length = load i64, ptr %at, !tbaa !5, !range !10
+  %longer = add nuw nsw i64 %length, 1
+  store i64 %longer, ptr %at, !tbaa !5
+  ret i64 %length
 }
 
 ; Adds an uninitialised element, and gives its index.

@@ -12,6 +12,14 @@ var linkages = [...]string{
 	native.Public: "dso_local", native.Private: "internal", native.Merged: "linkonce_odr dso_local",
 }
 
+// functionLinkage keeps a generic instance to its module, where the optimiser can fit it to its callers' closures.
+func functionLinkage(linkage native.Linkage) string {
+	if linkage == native.Merged {
+		linkage = native.Private
+	}
+	return linkages[linkage]
+}
+
 func (e *Emitter) symbolName(symbol native.Symbol) string {
 	if e.symbolNames[symbol] == "" {
 		e.symbolNames[symbol] = e.request(linkName(e.Text(e.Symbols[symbol].Name)), (*Emitter).writeSymbol, uint32(symbol))
@@ -46,7 +54,7 @@ func (e *Emitter) writeSymbol(name string, index uint32) {
 		for i := range e.Functions {
 			if f := &e.Functions[i]; f.Symbol == native.Symbol(index) {
 				e.print("\n")
-				e.function(f, linkages[info.Linkage])
+				e.function(f, functionLinkage(info.Linkage))
 			}
 		}
 	default:
@@ -60,12 +68,20 @@ func (e *Emitter) writeSymbol(name string, index uint32) {
 
 // globalAddress also tells the heap check of each counted global, since what one holds at exit is no leak.
 func (e *Emitter) globalAddress(symbol native.Symbol) value {
-	address := e.symbol(symbol)
-	if info := &e.Symbols[symbol]; e.options.Heap == "check" && e.Types[info.Type].Counted {
-		e.do("call void $(ptr $, ptr $, i1 zeroext $)", e.helper(native.HelperNoteGlobal), address, e.descriptor(info.Type),
-			text(pick(info.Attributes&native.ThreadLocal != 0, "true", "false")))
+	if e.options.Heap == "check" && e.Types[e.Symbols[symbol].Type].Counted {
+		e.noteGlobal(symbol)
 	}
-	return value{first: address, access: globalAccess}
+	return value{first: e.symbol(symbol), access: globalAccess}
+}
+
+// noteGlobal lists a counted global among the roots of runtime/sfn/memory/globals.sfn.
+func (e *Emitter) noteGlobal(symbol native.Symbol) {
+	info := &e.Symbols[symbol]
+	root := e.derived(symbol, ".root", func(e *Emitter, name string, index uint32) {
+		e.printData("$ = $ $global [3 x ptr] zeroinitializer\n", text(name), text(linkages[native.Merged]), threadLocal(&e.Symbols[index]))
+	})
+	e.do("call void $(ptr $, ptr $, ptr $, i1 zeroext $)", e.helper(native.HelperNoteGlobal), root, e.symbol(symbol),
+		e.descriptor(info.Type), text(pick(info.Attributes&native.ThreadLocal != 0, "true", "false")))
 }
 
 func threadLocal(info *native.SymbolInfo) operand {
@@ -97,7 +113,7 @@ func (e *Emitter) defineTable(name string, info *native.SymbolInfo) {
 
 // closureFunction returns code that takes an environment, ignores it and calls the function.
 func (e *Emitter) closureFunction(symbol native.Symbol) operand {
-	return e.thunk(symbol, ".closure", func(e *Emitter, name string, index uint32) {
+	return e.derived(symbol, ".closure", func(e *Emitter, name string, index uint32) {
 		e.writeThunk(name, native.Symbol(index), false)
 	})
 }
@@ -112,12 +128,13 @@ func (e *Emitter) cFunction(symbol native.Symbol) operand {
 	if callee.isC || !differs {
 		return e.symbol(symbol)
 	}
-	return e.thunk(symbol, ".c", func(e *Emitter, name string, index uint32) {
+	return e.derived(symbol, ".c", func(e *Emitter, name string, index uint32) {
 		e.writeThunk(name, native.Symbol(index), true)
 	})
 }
 
-func (e *Emitter) thunk(symbol native.Symbol, suffix string, write func(*Emitter, string, uint32)) operand {
+// derived requests a global whose name is a symbol's and a suffix.
+func (e *Emitter) derived(symbol native.Symbol, suffix string, write func(*Emitter, string, uint32)) operand {
 	name := string(e.Text(e.Symbols[symbol].Name)) + suffix
 	return text(e.request(linkName([]byte(name)), write, uint32(symbol)))
 }

@@ -150,7 +150,7 @@ func (e *Emitter) zero(t native.Type) value {
 	switch {
 	case class == inMemory:
 		address := e.temporary(t)
-		e.clear(address, t)
+		e.clear(typed(address), t)
 		return one(address)
 	case name.text == "ptr":
 		last = null

@@ -37,6 +37,8 @@ const (
 	HelperArenaMark
 	// HelperArenaRewind (mark Ptr) frees all that was placed in the Arena since the mark.
 	HelperArenaRewind
+	// HelperArrayMakeRoom (array, extra I64) makes room for more elements. The count is unsigned.
+	HelperArrayMakeRoom
 
 	// The rest are the slow paths of instructions.
 
@@ -108,19 +110,20 @@ func (info HelperInfo) withSite() HelperInfo {
 
 // Helpers is the registry, indexed by Helper. Object stands for any array.
 var Helpers = [helperCount]HelperInfo{
-	HelperRunMain:      helper("run_main", NoThrow, I32, I32, Ptr, Ptr),
-	HelperArguments:    helper("arguments", NoThrow, Object),
-	HelperThrow:        helper("throw_message", Cold|NoReturn, Void, String),
-	HelperCatch:        helper("catch_message", NoThrow, String),
-	HelperPanic:        helper("panic_at", fatal, Void, String, String).withSite(),
-	HelperStringFromC:  helper("string_from_c", NoThrow, String, Ptr),
-	HelperByteString:   helper("byte_string", NoThrow, String, U8),
-	HelperAnyMember:    helper("any_member", NoThrow, Any, Any, String).withSite(),
-	HelperAnySetMember: helper("any_set_member", NoThrow, Void, Any, String, Any).withSite(),
-	HelperAnyIndex:     helper("any_index", NoThrow, Any, Any, I64).withSite(),
-	HelperAnyEqual:     helper("any_equal", NoThrow, Bool, Any, Any),
-	HelperArenaMark:    helper("scratch_mark", NoThrow, Ptr),
-	HelperArenaRewind:  helper("scratch_rewind", NoThrow, Void, Ptr),
+	HelperRunMain:       helper("run_main", NoThrow, I32, I32, Ptr, Ptr),
+	HelperArguments:     helper("arguments", NoThrow, Object),
+	HelperThrow:         helper("throw_message", Cold|NoReturn, Void, String),
+	HelperCatch:         helper("catch_message", NoThrow, String),
+	HelperPanic:         helper("panic_at", fatal, Void, String, String).withSite(),
+	HelperStringFromC:   helper("string_from_c", NoThrow, String, Ptr),
+	HelperByteString:    helper("byte_string", NoThrow, String, U8),
+	HelperAnyMember:     helper("any_member", NoThrow, Any, Any, String).withSite(),
+	HelperAnySetMember:  helper("any_set_member", NoThrow, Void, Any, String, Any).withSite(),
+	HelperAnyIndex:      helper("any_index", NoThrow, Any, Any, I64).withSite(),
+	HelperAnyEqual:      helper("any_equal", NoThrow, Bool, Any, Any),
+	HelperArenaMark:     helper("scratch_mark", NoThrow, Ptr),
+	HelperArenaRewind:   helper("scratch_rewind", NoThrow, Void, Ptr),
+	HelperArrayMakeRoom: helper("array_make_room", NoThrow, Void, Object, I64),
 
 	HelperObjectNew:        helper("object_new", NoThrow, Ptr, Ptr),
 	HelperObjectClone:      helper("object_clone", NoThrow, Ptr, Ptr, Ptr),
@@ -133,7 +136,7 @@ var Helpers = [helperCount]HelperInfo{
 	HelperShare:            helper("share", NoThrow, Void, Ptr),
 	HelperLockGlobal:       helper("lock_globals", slowPath, Void),
 	HelperUnlockGlobal:     helper("unlock_globals", slowPath, Void),
-	HelperNoteGlobal:       helper("note_global", NoThrow, Void, Ptr, Ptr, Bool),
+	HelperNoteGlobal:       helper("note_global", NoThrow, Void, Ptr, Ptr, Ptr, Bool),
 	HelperNoteWrite:        helper("note_write", NoThrow, Bool, Ptr),
 	HelperSovereignString:  helper("sovereign_string", NoThrow, Ptr, Ptr, Ptr, I64),
 	HelperArrayNew:         helper("array_new", NoThrow, Ptr, Ptr, I64),

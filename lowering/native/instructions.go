@@ -146,10 +146,13 @@ func (b *Builder) Share(v Value) { b.unary(OpShare, Void, v) }
 // an Object, is shared, or if owner is null and threads are running.
 func (b *Builder) ShareInto(owner, v Value) { b.binary(OpShareInto, Void, owner, v) }
 
+// Publish must precede a Store of v into the counted global at address.
+func (b *Builder) Publish(address, v Value) { b.binary(OpPublish, Void, address, v) }
+
 // LoadShared returns an owned copy of a counted global, atomically once threads are running.
 func (b *Builder) LoadShared(t Type, address Value) Value { return b.unary(OpLoadShared, t, address) }
 
-// SwapShared shares and consumes v, puts it in a counted global, and returns the owned value that was there.
+// SwapShared publishes and consumes v, puts it in a counted global, and returns the owned value that was there.
 func (b *Builder) SwapShared(address, v Value) Value {
 	return b.binary(OpSwapShared, b.TypeOf(v), address, v)
 }
@@ -184,9 +187,23 @@ func (b *Builder) Length(v Value) Value { return b.unary(OpLength, I64, v) }
 
 // ElementAddress returns the address of the element at an I64 index, and panics if there is none.
 // The address is good until the array next grows.
-func (b *Builder) ElementAddress(array, index Value) Value {
-	return b.binary(OpElement, Ptr, array, index)
+// A run that is not zero lets the check be made once for the whole loop.
+func (b *Builder) ElementAddress(array, index Value, run Run) Value {
+	in := Instruction{Op: OpElement, Type: Ptr, A: uint32(array), B: uint32(index)}
+	if run.Counter != 0 {
+		in.List = list(b, []Value{run.Counter, run.Start, run.End})
+	}
+	return b.emit(in)
 }
+
+// A Run is a loop's turns: Start <= Counter < End.
+type Run struct{ Counter, Start, End Value }
+
+// Proven is the Mode of an ElementAddress whose index is known to be inside the array, or of a Push that has room.
+const Proven = 1
+
+// Prove gives that Mode to the last instruction.
+func (b *Builder) Prove() { b.Instructions[len(b.Instructions)-1].Mode = Proven }
 
 // Push consumes v and appends it to array, sharing it if the array is shared.
 func (b *Builder) Push(array, v Value) { b.binary(OpPush, Void, array, v) }

@@ -64,6 +64,7 @@ const (
 	OpDrop
 	OpShare
 	OpShareInto
+	OpPublish
 	OpLoadShared
 	OpSwapShared
 
@@ -171,7 +172,7 @@ var ops = [opCount]struct{ name, shape string }{
 	OpNew: {"new", "---"}, OpMakeRef: {"make_ref", "vv-"}, OpAddress: {"address", "v--"}, OpOwner: {"owner", "v--"},
 	OpIsSole: {"is_sole", "v--"}, OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
 	OpShare: {"share", "v--"}, OpShareInto: {"share_into", "vv-"},
-	OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
+	OpPublish: {"publish", "vv-"}, OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
 
 	OpSome: {"some", "v--"}, OpIsNull: {"is_null", "v--"}, OpUnwrap: {"unwrap", "v--"}, OpCheckNull: {"check_null", "v--"},
 
