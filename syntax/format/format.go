@@ -37,7 +37,12 @@ func Source(text string) (string, error) {
 	if strings.HasPrefix(text, syntax.ByteOrderMark) {
 		p.out.WriteString(syntax.ByteOrderMark)
 	}
-	p.print()
+	if p.print(); p.tooLarge() {
+		return "", &SyntaxError{[]diagnostics.Diagnostic{{
+			Code: diagnostics.FileTooLarge, Severity: diagnostics.Error, Hint: "split it into modules",
+			Message: fmt.Sprintf("formatting would make the file larger than %d MiB", syntax.MaxFileSize>>20),
+		}}, 1}
+	}
 	return p.out.String(), nil
 }
 

@@ -113,6 +113,14 @@ func TestBrokenTextIsRefused(t *testing.T) {
 	}
 }
 
+func TestOutputPastTheFileLimitIsRefused(t *testing.T) {
+	const depth = 500
+	_, err := Source("fn f() " + strings.Repeat("{", depth) + strings.Repeat("g();", 10_000) + strings.Repeat("}", depth))
+	if err == nil || !strings.Contains(err.Error(), "larger than 16 MiB") {
+		t.Fatalf("got %v, want a refusal", err)
+	}
+}
+
 // contents lists what formatting must keep: the tokens, the comments, and the kinds of the tree's nodes.
 func contents(text string) (tokens []string, kinds []syntax.Kind) {
 	var tree syntax.Tree

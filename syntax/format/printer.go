@@ -32,9 +32,12 @@ type printer struct {
 
 func (p *printer) scope() *scope { return &p.scopes[len(p.scopes)-1] }
 
+// tooLarge reports that the output could not be read again. Indentation can make a text a thousand times longer.
+func (p *printer) tooLarge() bool { return p.out.Len() > syntax.MaxFileSize }
+
 func (p *printer) print() {
 	p.scopes = []scope{{}}
-	for i := range len(p.tokens) - 1 {
+	for i := 0; i < len(p.tokens)-1 && !p.tooLarge(); i++ {
 		t := &p.tokens[i]
 		if i > 0 {
 			p.separate(i)
