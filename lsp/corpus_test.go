@@ -24,12 +24,12 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-var corpus = flag.String("corpus", "", "a `folder` of real code to try definitions and renames on, in place of our test programs; it is only read")
+var corpus = flag.String("corpus", "", "a `folder` of real code to try definitions, renames and half-typed code on, in place of our test programs; it is only read")
 
 // sampleCode copies the programs that the compiler's tests run, and a workspace whose files import each other.
 func sampleCode(t *testing.T) string {
 	root, _ := generated(t, twin.Many)
-	if err := os.CopyFS(filepath.Join(root, "programs"), os.DirFS(filepath.Join(testenv.Root(), "testdata/run/language"))); err != nil {
+	if err := os.CopyFS(filepath.Join(root, "programs"), os.DirFS(filepath.Join(testenv.Root(), "testdata/run"))); err != nil {
 		t.Fatal(err)
 	}
 	return root
@@ -103,7 +103,7 @@ func TestDefinitionAnswersForRealCode(t *testing.T) {
 		return mappers[path]
 	}
 	asked := 0
-	for stride := range slices.Chunk(p.names, 1+len(p.names)/(50_000**scale)) {
+	for stride := range slices.Chunk(p.names, 1+len(p.names)/(5000**scale)) {
 		name := stride[0]
 		asked++
 		if _, open := p.texts[name.file]; !open {

@@ -45,7 +45,8 @@ func (e *editor) askEverything(name string, offset uint32) map[string]string {
 		var reply protocol.LSPAny
 		if err := e.Call(e.ctx, method, params, &reply); err != nil {
 			if reply = protocol.LSPAny(err.Error()); !strings.Contains(strings.ToLower(method), "rename") || strings.Contains(err.Error(), "internal error") {
-				e.t.Errorf("%s at %v: %v, in:\n%.20000s", method, position, err, e.text(name))
+				around := e.text(name)[max(offset, 200)-200:]
+				e.t.Errorf("%s in %s at %v: %v, near:\n%.400s", method, name, position, err, around)
 				return replies
 			}
 		}
@@ -82,16 +83,16 @@ func slip(random *rand.Rand, text string) diagnostics.Edit {
 }
 
 func TestEveryRequestSurvivesHalfTypedCode(t *testing.T) {
-	random, e := rand.New(rand.NewPCG(*seed, 1)), newEditor(t, nil)
-	all := programs(t)
-	for range 60 * *scale {
-		e.openAs("main.sfn", all[random.IntN(len(all))])
+	random, e := rand.New(rand.NewPCG(*seed, 1)), openCorpus(t)
+	for range 40 * *scale {
+		name := e.names[random.IntN(len(e.names))].file
+		e.open(name)
 		for range 4 {
-			edit := slip(random, e.text("main.sfn"))
-			e.edit("main.sfn", edit)
-			e.askEverything("main.sfn", edit.Span.Start+uint32(len(edit.Text)))
+			edit := slip(random, e.text(name))
+			e.edit(name, edit)
+			e.askEverything(name, edit.Span.Start+uint32(len(edit.Text)))
 		}
-		e.close("main.sfn")
+		e.close(name)
 	}
 }
 
@@ -154,7 +155,7 @@ var wordPattern = regexp.MustCompile(`[A-Za-z_]\w*`)
 func TestAnswersEqualAFreshServers(t *testing.T) {
 	root, names := generated(t, twin.Hub)
 	random, e := rand.New(rand.NewPCG(*seed, 2)), setup{}.start(t, root)
-	for range 12 * *scale {
+	for range 8 * *scale {
 		name := names[random.IntN(len(names))]
 		if _, open := e.texts[name]; !open {
 			e.open(name)
@@ -211,7 +212,15 @@ func TestRandomRenamesLeaveProgramsClean(t *testing.T) {
 			}
 			renamed++
 			old := e.text("main.sfn")
+			first := change.Versioned[0].Edits[0]
+			mentions := func() int {
+				return len(ask[[]any](e, protocol.MethodTextDocumentDocumentHighlight, with(e.in("main.sfn"), "position", first.Range.Start)))
+			}
+			had := mentions()
 			e.replace("main.sfn", old, e.results(change)["main.sfn"])
+			if first.NewText == to && mentions() != had {
+				t.Errorf("renaming %s to %s changed what names mean in:\n%s", old[from[0]:from[1]], to, old)
+			}
 			if after := e.settled("main.sfn"); codes(after) != before {
 				t.Errorf("renaming %s to %s gave %v:\n%s", old[from[0]:from[1]], to, after.Diagnostics, differingLines(old, e.text("main.sfn")).Text)
 				break

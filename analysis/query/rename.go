@@ -127,16 +127,15 @@ func (r *renaming) checkSpelling() error {
 		return fmt.Errorf("`%s` is a keyword", r.to)
 	case r.symbol.IsType() && (types.Primitives[r.to] != nil || r.to == "Self"):
 		return fmt.Errorf("`%s` is a built-in type", r.to)
-	case r.isPatternBinding() && r.readsAsTest():
+	case isPatternBinding(r.symbol) && r.readsAsTest():
 		return fmt.Errorf("in a pattern `%s` would name a type or a variant, not a new variable", r.to)
 	}
 	return nil
 }
 
-func (r *renaming) isPatternBinding() bool {
-	tree := r.origin.Tree
-	isPattern := func(n syntax.Node) bool { return tree.Kind(n) == syntax.PathPattern }
-	return r.symbol.IsLocal() && slices.ContainsFunc(tree.PathTo(r.symbol.NameSpan().Start), isPattern)
+func isPatternBinding(s *types.Symbol) bool {
+	isPattern := func(n syntax.Node) bool { return s.Tree().Kind(n) == syntax.PathPattern }
+	return s.IsLocal() && slices.ContainsFunc(s.Tree().PathTo(s.NameSpan().Start), isPattern)
 }
 
 func (r *renaming) readsAsTest() bool {
@@ -235,7 +234,7 @@ func (r *renaming) checkScopes(m *types.Module, mentions []Mention) error {
 		s := other.Symbol
 		siblings := s.Owner == r.symbol.Owner && s.Kind == r.symbol.Kind && s.Kind != types.LocalSymbol
 		captured := other.Role&Declares == 0 && winner(other.Span.Start, s) == r.symbol
-		if !isLocal && s.Owner == nil && !s.InBody() || isLocal && (siblings || captured) {
+		if !isLocal && s.Owner == nil && !s.InBody() || isLocal && (siblings || captured) || r.symbol.IsType() && isPatternBinding(s) {
 			return r.collision(s)
 		}
 	}
