@@ -28,7 +28,11 @@ type table []row
 // print also shows how each cost grew from the table of a smaller workspace, if there is one.
 func (t table) print(w io.Writer, smaller table) error {
 	var text strings.Builder
-	text.WriteString("\ttime\tCPU\tmemory\tbeside\ttime\tCPU\tmemory\tspeed\tmemory saved\ttime grew\tmemory grew\n")
+	text.WriteString("\ttime\tCPU\tmemory\tbeside\ttime\tCPU\tmemory\tspeed\tmemory saved")
+	if smaller != nil {
+		text.WriteString("\ttime grew\tmemory grew")
+	}
+	text.WriteString("\n")
 	for _, r := range t {
 		var before cost
 		if i := slices.IndexFunc(smaller, func(other row) bool { return other.name == r.name }); i >= 0 {

@@ -146,7 +146,7 @@ var optimisations = [...]string{"-O0", "-O1", "-O3"}
 func (l *Linker) compileFlags() []string {
 	return append(l.commonFlags(), optimisations[l.options.Optimize], "-c", "-fPIE", "-Wno-override-module",
 		"-ffunction-sections", "-fdata-sections", // for the linker to drop one by one
-		"-fverify-intermediate-code", // clang otherwise compiles invalid IR in silence
+		"-fverify-intermediate-code",          // clang otherwise compiles invalid IR in silence
 		"-mllvm", "-min-jump-table-entries=8", // a few branches are predicted better than one indirect jump
 		"-x", "ir", "-")
 }

@@ -12,12 +12,14 @@ import (
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/incremental"
+	"github.com/sfnd-dev/sfnd/internal/progen"
 	"github.com/sfnd-dev/sfnd/internal/testenv"
 )
 
 var (
 	mutants = flag.Int("mutants", 1000, "how many mutants TestMutants compiles")
 	seed    = flag.Uint64("seed", 1, "which mutants it compiles")
+	from    = flag.String("from", "", "mutate the files that match this `glob` instead of the project's own")
 )
 
 // compile takes text through the whole pipeline. It gives no IR if the text has errors.
@@ -79,6 +81,12 @@ func TestMutants(t *testing.T) {
 	engine := incremental.New(incremental.Options{})
 	random := rand.New(rand.NewPCG(*seed, 0))
 	cases := programs(t, "run")
+	for i := range uint64(len(cases) / 4) {
+		cases = append(cases, progen.Batch(*seed*1000+i, 1))
+	}
+	if *from != "" {
+		cases = read(t, *from)
+	}
 	reported, clean := map[string]bool{}, 0
 	report := func(text string, err error) {
 		if kind := kindOf(err); !reported[kind] {
