@@ -113,7 +113,7 @@ function M.open(source, format, position)
     link(view)
   end)
   on('CursorMoved', view.buffer, function() link(view) end)
-  on('BufWipeout', source, function() vim.schedule(M.close) end)
+  on({ 'BufDelete', 'BufWipeout' }, source, function() vim.schedule(M.close) end)
   on('BufWipeout', view.buffer, function()
     current = nil
     vim.api.nvim_del_augroup_by_id(group)
