@@ -68,10 +68,15 @@ func (e *Engine) applyBuffer(u *update, path string, text *string) {
 		u.reshaped = true
 	case wasOpen != (text != nil):
 		e.forgetInputsIf(func(set *inputSet) bool { return !set.listed[path] })
-		// Opening a file that is on disk, or closing one, changes no listing.
-		u.reshaped = u.reshaped || !e.workspace.Exists(path) || !isStored(path)
 		if f != nil {
 			f.open = nil
+		}
+		if filepath.IsAbs(path) {
+			// Opening a file that is on disk, or closing one, changes no listing.
+			u.reshaped = u.reshaped || !e.workspace.Exists(path) || !isStored(path)
+		} else if f != nil && !workspace.IsEmbedded(path) {
+			delete(u.reread, f)
+			e.drop(f) // nothing can import a buffer that has no folder
 		}
 	}
 }
@@ -171,16 +176,20 @@ func (e *Engine) reshape() (relink []*File) {
 	}
 	for path, f := range e.files {
 		switch {
-		case !e.workspace.Exists(path):
-			e.detach(f)
-			delete(e.files, path)
-			delete(e.due, f)
+		case !e.exists(path):
+			e.drop(f)
 		case f.Module != nil:
 			f.linked = false
 			relink = append(relink, f)
 		}
 	}
 	return relink
+}
+
+func (e *Engine) drop(f *File) {
+	e.detach(f)
+	delete(e.files, f.Path)
+	delete(e.due, f)
 }
 
 // detach retires a file's module.

@@ -20,16 +20,16 @@ func (s *Snapshot) Workspace() *workspace.Workspace { return s.e.workspace }
 
 // File returns a source file, which it loads with its imports if need be, or nil if there is none.
 func (s *Snapshot) File(path string) *File {
-	if workspace.IsManifest(path) || !s.e.workspace.Exists(path) && !s.isBuffer(path) {
+	if workspace.IsManifest(path) || !s.e.exists(path) {
 		return nil
 	}
 	files, _ := s.e.load([]string{path}, s.e.plainRun())
 	return files[0]
 }
 
-func (s *Snapshot) isBuffer(path string) bool {
-	_, ok := s.e.buffers[path]
-	return ok
+func (e *Engine) exists(path string) bool {
+	_, open := e.buffers[path]
+	return open || e.workspace.Exists(path)
 }
 
 func notFound(path string) error { return fmt.Errorf("%s: %w", path, fs.ErrNotExist) }

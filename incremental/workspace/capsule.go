@@ -44,6 +44,7 @@ type Capsule struct {
 // A target is a runtime's `[targets.<triple>]`, applied to the base lists.
 type target struct {
 	triple   string
+	normal   string // the triple as normalTriple spells it
 	sources  []string
 	linkLibs []string
 	replaced map[string]string
@@ -89,7 +90,7 @@ func (w *Workspace) readRuntime(c *Capsule) {
 	c.HasForeignSources = len(m.list("build", "c-sources"))+len(m.list("build", "ll-sources")) > 0
 	c.linkLibs = texts(m.list("build", "link-libs"))
 	for _, triple := range m.names("targets") {
-		t := target{triple: triple, replaced: map[string]string{}}
+		t := target{triple: triple, normal: normalTriple(triple), replaced: map[string]string{}}
 		for _, pair := range m.list("targets", triple, "sfn-sources-replace") {
 			old, replacement, ok := strings.Cut(pair.Text, "=")
 			if !ok {
@@ -143,8 +144,9 @@ func (c *Capsule) File(name string) string { return join(c.Dir, name) }
 // OtherTargets returns a name for each of a runtime's source lists but the active triple's.
 func (c *Capsule) OtherTargets(active string) []string {
 	var triples []string
+	active = normalTriple(active)
 	for _, t := range c.targets {
-		if normalTriple(t.triple) != normalTriple(active) {
+		if t.normal != active {
 			triples = append(triples, t.triple)
 		} else {
 			triples = append(triples, "targets with no section")
@@ -170,9 +172,15 @@ func (c *Capsule) TargetOf(path, active string) string {
 	return active
 }
 
+// replaces reports whether some target puts another file in the place of path.
+func (c *Capsule) replaces(path string) bool {
+	return slices.ContainsFunc(c.targets, func(t target) bool { return t.replaced[path] != "" })
+}
+
 func (c *Capsule) target(triple string) target {
+	triple = normalTriple(triple)
 	for _, t := range c.targets {
-		if SameTarget(t.triple, triple) {
+		if t.normal == triple {
 			return t
 		}
 	}

@@ -28,7 +28,7 @@ func (w *Workspace) Resolve(from, importPath string) Resolution {
 	dir := parent(from)
 	at := w.place(dir)
 	found := w.resolve(at, dir, importPath)
-	if c := at.nearestCapsule(); c != nil && c.Kind == Runtime && found.Path != "" {
+	if c := at.nearestCapsule(); c != nil && c.replaces(found.Path) {
 		// A platform file may import the file that it replaces.
 		if replacement := c.target(c.TargetOf(from, w.config.Target)).replaced[found.Path]; replacement != from {
 			found.Path = cmp.Or(replacement, found.Path)

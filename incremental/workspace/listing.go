@@ -104,14 +104,14 @@ func (w *Workspace) locate(path string) (string, bool) {
 	return found, ok && !isDir
 }
 
-// Exists reports whether path is the one path of a file on disk, in the
-// embedded runtime or in a buffer.
+// Exists reports whether path is the one path of a file on disk or in the
+// embedded runtime, or of a buffer that would be saved there.
 func (w *Workspace) Exists(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	found, ok := w.locate(path)
 	_, buffered := w.buffers[path]
-	return ok && found == path || buffered
+	return ok && found == path || buffered && parent(path) != ""
 }
 
 func isAbsent(err error) bool {
