@@ -144,6 +144,19 @@ func TestWorkspaceInitialisesDependenciesFirst(t *testing.T) {
 	expect(t, testenv.Capture(t, testenv.Command(t, folder+"/build/bin/app")), 0, output)
 }
 
+func TestCapsuleWithoutABuildTable(t *testing.T) {
+	t.Parallel()
+	const named = "[capsule]\nname = \"first\"\nversion = \"0.1.0\"\n"
+	folder := project(t, files{
+		"program/capsule.toml": named, "program/src/main.sfn": hello,
+		"loose/capsule.toml": named, "loose/hello.sfn": hello,
+		"broken/capsule.toml": named + "[build", "broken/src/app.sfn": hello,
+	})
+	expect(t, testenv.RunSfnd(t, folder+"/program", "run"), 0, "hello\n")
+	expect(t, testenv.RunSfnd(t, folder+"/loose", "run"), 2, "name a .sfn file")
+	expect(t, testenv.RunSfnd(t, folder+"/broken", "run"), 1, "E2101", "capsule.toml:4")
+}
+
 func TestLooseFileImportsFromTheCurrentProject(t *testing.T) {
 	t.Parallel()
 	folder := project(t, files{

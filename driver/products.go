@@ -47,10 +47,11 @@ func Products(snapshot *incremental.Snapshot, given string) ([]Product, error) {
 	}
 	var products []Product
 	for _, c := range capsules {
-		if !hasProduct(snapshot, c) {
+		entry := entryOf(snapshot, c)
+		if entry == "" {
 			continue
 		}
-		product, err := newProduct(snapshot, cmp.Or(c.Name, filepath.Base(c.Dir)), c.Entry, root)
+		product, err := newProduct(snapshot, cmp.Or(c.Name, filepath.Base(c.Dir)), entry, root)
 		if err != nil {
 			return nil, err
 		}
@@ -59,24 +60,29 @@ func Products(snapshot *incremental.Snapshot, given string) ([]Product, error) {
 		products = append(products, product)
 	}
 	if products == nil {
-		return nil, errors.New("name a .sfn file: no capsule here is a program or a library")
+		return nil, errors.New("name a .sfn file: no capsule here has a src/main.sfn, or an `entry` under [build]")
 	}
 	return products, nil
 }
 
-// hasProduct is false for a runtime, which is never linked, for a mere alias of one, and for a folder of loose files.
-func hasProduct(snapshot *incremental.Snapshot, c *workspace.Capsule) bool {
-	if c.Kind == workspace.Binary {
-		return true
+// entryOf returns "" for a capsule with nothing to build: a runtime, a mere alias of one, or a folder of loose files.
+func entryOf(snapshot *incremental.Snapshot, c *workspace.Capsule) string {
+	if c.Kind == workspace.Runtime || c.Kind != workspace.Binary && !workspace.Within(c.Dir, c.Entry) {
+		return ""
 	}
-	isLoose := c.Kind == "" && snapshot.File(c.Entry) == nil
-	return c.Kind != workspace.Runtime && workspace.Within(c.Dir, c.Entry) && !isLoose
+	if c.Kind != "" || snapshot.File(c.Entry) != nil {
+		return c.Entry
+	}
+	if program := snapshot.File(filepath.Join(c.Dir, "src", "main.sfn")); program != nil {
+		return program.Path
+	}
+	return ""
 }
 
 func newProduct(snapshot *incremental.Snapshot, name, entry, root string) (Product, error) {
 	f := snapshot.File(entry)
 	if f == nil {
-		return Product{}, fmt.Errorf("the entry of `%s`, %s, does not exist", name, entry)
+		return Product{}, fmt.Errorf("the entry of `%s`, %s, does not exist; `entry` under [build] names it", name, entry)
 	}
 	return Product{Name: name, Entry: f, Output: filepath.Join(root, "build", "bin", path.Base(path.Clean("/"+name)))}, nil
 }

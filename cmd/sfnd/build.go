@@ -64,7 +64,7 @@ func (j *buildJob) build(ctx context.Context, paths []string) error {
 	defer snapshot.Release()
 	products, err := j.products(snapshot)
 	if err != nil {
-		return err
+		return j.blameManifests(snapshot, err)
 	}
 	var entries []*incremental.File
 	for _, product := range products {

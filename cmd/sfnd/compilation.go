@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,8 +73,20 @@ func (c *compilation) lower(ctx context.Context, snapshot *incremental.Snapshot,
 	if err != nil {
 		return false, err
 	}
+	return c.printErrors(snapshot, roots)
+}
+
+func (c *compilation) printErrors(snapshot *incremental.Snapshot, roots []*incremental.File) (clean bool, err error) {
 	report := &render.Report{Files: driver.Errors(snapshot, roots), Name: speller(c.paths), Source: snapshot.Text}
 	return report.Files == nil, report.Write(os.Stderr, render.Text, c.global.colored(os.Stderr))
+}
+
+// blameManifests returns why there is nothing to build: a broken manifest if there is one, else the given cause.
+func (c *compilation) blameManifests(snapshot *incremental.Snapshot, cause error) error {
+	if clean, err := c.printErrors(snapshot, nil); !clean {
+		return cmp.Or[error](err, statusErrors)
+	}
+	return cause
 }
 
 // explained prints a fault in the user's code and turns it into an exit status. Other errors pass.

@@ -74,7 +74,7 @@ func (j *runJob) run(ctx context.Context, args []string) error {
 func (j *runJob) program(ctx context.Context, snapshot *incremental.Snapshot) (*driver.Program, []string, error) {
 	product, err := driver.Runnable(snapshot, subject(j.paths))
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, j.blameManifests(snapshot, err)
 	}
 	if clean, err := j.lower(ctx, snapshot, []*incremental.File{product.Entry}); !clean || err != nil {
 		return nil, nil, cmp.Or[error](err, statusErrors)
