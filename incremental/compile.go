@@ -63,6 +63,9 @@ func (u *Unit) blameDependency() bool {
 	return false
 }
 
+// textPerInstruction is a generous estimate. Pages that stay unwritten cost nothing, while growing would copy the text.
+const textPerInstruction = 80
+
 // compile takes a checked module through native IR to LLVM text.
 func (r *run) compile(w *worker, unit *Unit) error {
 	f, start := unit.File, w.stats.start()
@@ -80,6 +83,9 @@ func (r *run) compile(w *worker, unit *Unit) error {
 	if size := module.Size(); size < w.bytes() && os.Getenv("SAILFIN_ARENA_PHASE_REWIND") != "0" {
 		module, w.flat = module.Relocate(w.flat)
 		w.rewind()
+		if held > largeModule {
+			w.lowerer = lowering.Lowerer{}
+		}
 		held = size
 		w.stats.finish(rewinding, start, held)
 	}
@@ -92,6 +98,9 @@ func (r *run) compile(w *worker, unit *Unit) error {
 		return nil
 	}
 	start = w.stats.start()
+	if room := textPerInstruction * len(module.Instructions); cap(w.text) < room {
+		w.text = make([]byte, 0, room)
+	}
 	w.text = w.emitter.Append(w.text[:0], module, r.LLVM)
 	w.stats.finish(emitting, start, held+len(w.text))
 	return r.Emit(f, w.text)

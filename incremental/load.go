@@ -114,10 +114,10 @@ func (l *linker) enlist(f *File) {
 	f.linked, f.Context = true, l.workspace.Context(f.Path)
 	l.next = append(l.next, f)
 	role := types.Ordinary
-	switch {
-	case f.Capsule == f.Builtins:
+	switch f.Capsule {
+	case f.Builtins:
 		role = types.EmbeddedRuntime
-	case f.Capsule == f.Prelude:
+	case f.Prelude:
 		role = types.OwnRuntime
 	}
 	if f.Module != nil && f.Module.Name == f.Name && f.Module.Role == role {

@@ -42,7 +42,7 @@ type Pass struct {
 	Emit func(*File, []byte) error
 	LLVM llvm.Options
 	// Loaded is told when a Refresh has read its input.
-	Loaded func()
+	Loaded func(inputs []*File)
 	// Progress is told after each module.
 	Progress func(done, total int)
 	// Stats, if set, gathers time and arena use.
@@ -74,7 +74,7 @@ func (s *Snapshot) Refresh(ctx context.Context, pass Pass) (Delta, error) {
 		return Delta{}, err
 	}
 	if pass.Loaded != nil {
-		pass.Loaded()
+		pass.Loaded(set.sources)
 	}
 	delta := e.adopt(set)
 	done, err := r.process(slices.Collect(maps.Keys(e.due)))

@@ -20,10 +20,17 @@ type arena struct {
 	checker check.Checker
 }
 
+// largeModule is the arena use above which slabs go back to the collector, for the next phase to have their memory.
+const largeModule = 32 << 20
+
 // rewind poisons in tests, so that whatever outlives its module fails loudly.
 func (a *arena) rewind() {
+	large := a.bytes() > largeModule
 	a.tree.Reset(testing.Testing())
 	a.checker.Reset(testing.Testing())
+	if large {
+		*a = arena{}
+	}
 }
 
 func (a *arena) bytes() int { return a.tree.Bytes() + a.checker.Bytes() }

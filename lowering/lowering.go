@@ -5,6 +5,7 @@ package lowering
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/ownership"
@@ -88,6 +89,7 @@ func (l *Lowerer) reset(info *check.Info, options Options) {
 	clear(l.constants)
 	clear(l.lineTables)
 	l.b.Reset(info.Module.Path)
+	l.b.Instructions = slices.Grow(l.b.Instructions, len(info.Tree.Nodes)*3/4) // or a huge module's are copied many times
 	l.options, l.thunks = options, nil
 	l.ownLines = syntax.AppendLines(l.ownLines[:0], info.Tree.Source)
 	l.lineTables[info.Tree] = l.ownLines

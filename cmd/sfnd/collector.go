@@ -6,16 +6,25 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/sfnd-dev/sfnd/incremental"
 )
 
 // Most of what sfnd allocates is summaries, which stay, and arenas, which are reused. Go's default pace
 // would mark them again and again while they grow, and then let garbage double them.
 
+// arenaPerByte is about what a worker's arena takes for each byte of a module's text.
+const arenaPerByte = 40
+
 // paceForOneRun is called once the input is loaded. Checking it about doubles the heap, with little to collect.
-func paceForOneRun() {
+func paceForOneRun(inputs []*incremental.File) {
+	largest := 0
+	for _, file := range inputs {
+		largest = max(largest, len(file.Text))
+	}
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(allocated)
-	pace(max(int64(allocated[0].Value.Uint64())*5/2, 48<<20), 35)
+	pace(max(int64(allocated[0].Value.Uint64())*5/2+arenaPerByte*int64(largest), 48<<20), 35)
 }
 
 // paceForDaemon keeps memory close to what is in use. An edit leaves little garbage, so collections stay rare.

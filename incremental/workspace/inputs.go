@@ -175,9 +175,9 @@ func (k *walker) addManifests(at *place) {
 
 func (k *walker) addManifest(manifest, lock *Manifest) {
 	k.seen[manifest.Path] = true
-	k.Inputs.Manifests = append(k.Inputs.Manifests, manifest)
+	k.Manifests = append(k.Manifests, manifest)
 	if lock != nil {
-		k.Inputs.Manifests = append(k.Inputs.Manifests, lock)
+		k.Manifests = append(k.Manifests, lock)
 	}
 }
 

@@ -90,8 +90,9 @@ func parent(name string) string {
 // relative returns the slash-separated way from dir to name, or name if there is none.
 func relative(dir, name string) string {
 	if len(name) > len(dir) && Within(dir, name) {
-		name = strings.TrimLeft(name[len(dir):], string(filepath.Separator)+"/")
-	} else if rel, err := filepath.Rel(dir, name); err == nil {
+		return strings.TrimPrefix(filepath.ToSlash(name[len(dir):]), "/")
+	}
+	if rel, err := filepath.Rel(dir, name); err == nil {
 		name = rel
 	}
 	return filepath.ToSlash(name)
