@@ -87,7 +87,7 @@ func (j *job) runOnce(ctx context.Context, paths []string) error {
 	}
 	snapshot := j.engine.Snapshot()
 	defer snapshot.Release()
-	_, err = j.refresh(ctx, snapshot, incremental.Pass{Loaded: paceForOneRun})
+	_, err = j.refresh(ctx, snapshot, incremental.Pass{Loaded: paceForOneRun()})
 	report := j.findings.report(snapshot, snapshot.Reported(), paths, start)
 	report.Failure = err
 	return j.findings.finish(j.global, report)
