@@ -172,13 +172,14 @@ func testRawRequests(t *testing.T, s server) {
 		post + "Content-Length: 1\r\n\r\na" + closingGet:                          `^HTTP/1.1 200.*echo:aHTTP/1.1 200.*echo:$`,
 		post + chunked + "\r\n1;x=y\r\na\r\n0\r\nTrailer: t\r\n\r\n" + closingGet: `echo:aHTTP.*echo:$`,
 		post + "Expect: 100-continue\r\nConnection: close\r\n\r\n":                `^HTTP/1.1 100 .*HTTP/1.1 200`,
-		"GET / HTTP/1.0\n\n":             `echo:$`,
-		"GET /unframed HTTP/1.1\r\n\r\n": `abc$`,
-		"GET /throw HTTP/1.1\r\n\r\n":    `^HTTP/1.1 500`,
-		"GET /long HTTP/1.1\r\n\r\n":     `^HTTP/1.1 500`,
-		"GET /headless HTTP/1.1\r\n\r\n": `^HTTP/1.1 500`,
-		"GET / HTTP/2.0\r\n\r\n":         `^HTTP/1.1 505`,
-		"hello\r\n\r\n":                  `^HTTP/1.1 400`,
+		"GET / HTTP/1.0\n\n":                         `echo:$`,
+		"GET / HTTP/1.0\nConnection: keep-alive\n\n": `echo:$`,
+		"GET /unframed HTTP/1.1\r\n\r\n":             `abc$`,
+		"GET /throw HTTP/1.1\r\n\r\n":                `^HTTP/1.1 500`,
+		"GET /long HTTP/1.1\r\n\r\n":                 `^HTTP/1.1 500`,
+		"GET /headless HTTP/1.1\r\n\r\n":             `^HTTP/1.1 500`,
+		"GET / HTTP/2.0\r\n\r\n":                     `^HTTP/1.1 505`,
+		"hello\r\n\r\n":                              `^HTTP/1.1 400`,
 
 		post + "Name : value\r\n\r\n":                             `^HTTP/1.1 400`,
 		post + "Content-Length: -1\r\n\r\n":                       `^HTTP/1.1 400`,
@@ -225,9 +226,9 @@ func TestPreludeServeTakesATextHandler(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, testenv.Build(t, `
 struct Config { port: int; }
-fn handle(request: string) -> string { return substring(request, 0, 8); }
+fn handle(request: string) -> string { return substring(request, 9, 17); }
 fn main() ![io, net] { serve(handle, Config { port: 0 }); }`))
-	if got := bodyOf(must(http.Get("http://" + s.address + "/sea"))); got != "GET /sea" {
+	if got := bodyOf(must(http.Get("http://" + s.address + "/sea"))); got != "HTTP/1.1" {
 		t.Errorf("got %q", got)
 	}
 
