@@ -95,6 +95,7 @@ func (l *Lowerer) eachPayload(enum place, name string, t *types.Type, how use, o
 func (l *Lowerer) readPayload(enum place, n syntax.Node) value {
 	name, t := l.tree.NameText(l.tree.At(n).B), l.info.TypeOf(n)
 	l.at(n)
+	enum.contended = false
 	borrowed := ownership.PayloadIsStored(enum.t, name, t)
 	result, absent := l.newMerge(l.stored(t)), l.b.NewBlock()
 	l.eachPayload(enum, name, t, reading, absent, func(field place) {

@@ -1,8 +1,6 @@
 package lowering
 
 import (
-	"github.com/sfnd-dev/sfnd/analysis/check"
-	"github.com/sfnd-dev/sfnd/analysis/ownership"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/lowering/native"
 	"github.com/sfnd-dev/sfnd/syntax"
@@ -108,44 +106,3 @@ func (l *Lowerer) tryAndCatch(d *syntax.Data) {
 	l.closeScope(keep, d.C)
 	l.b.Start(end)
 }
-
-// assert throws a message with the condition's place and text, and the values that made it false.
-func (l *Lowerer) assert(n, condition syntax.Node) {
-	holds, details := l.assertion(l.tree.Unparen(condition))
-	if holds == 0 {
-		holds = l.scalar(condition)
-	}
-	l.at(n)
-	passed, failed := l.b.NewBlock(), l.b.NewBlock()
-	l.b.Branch(holds, passed, failed)
-	l.b.Start(failed)
-	message := value{Value: l.b.String(l.position(n) + ": assertion failed: " + l.tree.Text(condition)), t: types.String}
-	if details != nil {
-		message = owned(l.b.Concat(native.Heap, append([]native.Value{message.Value}, details...)...), types.String)
-	}
-	l.throw(message, len(l.temporaries))
-	l.b.Start(passed)
-	l.releaseTemporaries(0)
-}
-
-// assertion evaluates a comparison, or the `ok` of a matcher's result. It gives 0 for any other condition.
-func (l *Lowerer) assertion(n syntax.Node) (holds native.Value, details []native.Value) {
-	switch d := l.tree.At(n); {
-	case d.Kind == syntax.Binary && d.Op.IsComparison() && isShowable(l.info.TargetOf(d.A)) && isShowable(l.info.TargetOf(d.B)):
-		left := l.operand(d.A)
-		right := l.operand(d.B)
-		details = []native.Value{l.b.String("\n  left: "), left.Value, l.b.String("\n right: "), right.Value}
-		return l.operate(n, d.Op, left, right).Value, details
-	case d.Kind == syntax.Member && l.info.AccessOf(n) == check.FieldAccess && l.tree.NameText(d.B) == "ok" &&
-		l.info.TypeOf(n).Kind == types.BoolKind && l.info.TargetOf(d.A).Kind == types.Struct:
-		t := l.info.TargetOf(d.A)
-		if index, message := ownership.FieldOfPattern(t, t.Symbol, "message"); index >= 0 && message.Kind == types.StringKind {
-			outcome := place{address: l.b.AddressOf(l.asStored(l.operand(d.A)).Value), t: t}
-			details = []native.Value{l.b.String("\n  "), l.load(l.field(outcome, index)).Value}
-			return l.load(l.field(outcome, int(l.info.SymbolOf(n).Index))).Value, details
-		}
-	}
-	return 0, nil
-}
-
-func isShowable(t *types.Type) bool { return isPlain(t.Required()) }

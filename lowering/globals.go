@@ -31,8 +31,16 @@ func isStaticStruct(symbol *types.Symbol) bool {
 	return symbol.Module.Role == types.EmbeddedRuntime && t.Kind == types.Struct && !t.Layout().Counted
 }
 
-// global returns the place of a module-level variable. A struct lies on the heap, so that it has an owner.
+// global returns the place of a module-level variable, once it has its first value.
 func (l *Lowerer) global(symbol *types.Symbol) place {
+	if ownership.IsLazy(symbol) {
+		l.awaken(symbol)
+	}
+	return l.globalPlace(symbol)
+}
+
+// A struct lies on the heap, so that it has an owner.
+func (l *Lowerer) globalPlace(symbol *types.Symbol) place {
 	t := check.GlobalType(symbol)
 	if isStaticStruct(symbol) {
 		return place{address: l.b.SymbolAddress(l.globalSymbol(symbol)), t: t, copied: true}
@@ -43,6 +51,30 @@ func (l *Lowerer) global(symbol *types.Symbol) place {
 		inFrame:   symbol.Has(types.ThreadLocal),
 		contended: ownership.IsCounted(t) && !symbol.Has(types.ThreadLocal) && !ownership.NeverChanges(l.info, symbol),
 	}
+}
+
+// lazyParts returns a lazy thread-local's flag, which says that this thread has begun its initialiser, and that function.
+func (l *Lowerer) lazyParts(symbol *types.Symbol) (begun, initialiser native.Symbol) {
+	name := symbol.LinkName()
+	return l.b.DeclareGlobal(name+".begun", native.Bool, native.ThreadLocal), l.b.DeclareFunction(name+".init", native.Signature{Attributes: native.Cold})
+}
+
+func (l *Lowerer) awaken(symbol *types.Symbol) {
+	begun, initialiser := l.lazyParts(symbol)
+	done := l.b.NewBlock()
+	l.require(l.b.Not(l.b.Load(native.Bool, l.b.SymbolAddress(begun))), done)
+	l.b.Call(initialiser, l.unwind())
+	l.b.Start(done)
+}
+
+func (l *Lowerer) defineLazy(decl syntax.Node, symbol *types.Symbol) {
+	begun, initialiser := l.lazyParts(symbol)
+	l.b.DefineGlobal(begun, native.Public, 0)
+	l.begin(initialiser, native.Public, symbol.Name, decl, types.Void)
+	l.b.Store(l.b.SymbolAddress(begun), l.b.Int(native.Bool, 1))
+	l.initialise(decl)
+	l.b.Return(0)
+	l.end()
 }
 
 // globals defines the module's variables. Constants are static data, and the initialiser computes the rest in order.
@@ -58,7 +90,9 @@ func (l *Lowerer) globals() {
 			continue
 		}
 		var first native.Value
-		if c, known := l.fold(d.C, 1); known {
+		if ownership.IsLazy(symbol) {
+			l.defineLazy(decl, symbol)
+		} else if c, known := l.fold(d.C, 1); known {
 			if v := l.emitConstant(c).Value; l.b.Instructions[v].Op != native.OpZero {
 				first = v
 			}
@@ -95,7 +129,7 @@ func (l *Lowerer) initialise(decl syntax.Node) {
 	} else if v = l.expression(d.C); symbol.Has(types.Annotated) {
 		v = l.asStored(v)
 	}
-	first, p := l.retain(l.asPassed(v)), l.global(symbol)
+	first, p := l.retain(l.asPassed(v)), l.globalPlace(symbol)
 	p.contended = ownership.IsCounted(p.t) && !symbol.Has(types.ThreadLocal)
 	l.overwrite(p, first)
 	l.releaseTemporaries(0)

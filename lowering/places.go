@@ -209,7 +209,7 @@ func (l *Lowerer) field(outer place, index int) place {
 	return outer
 }
 
-// load reads a place. The result is borrowed, unless another thread could free it.
+// load reads a place. The result is borrowed, unless it is an enum that another thread could free.
 func (l *Lowerer) load(p place) value {
 	switch {
 	case p.holdsReference && p.copied:
@@ -244,10 +244,17 @@ func (l *Lowerer) loadContent(p place) value {
 	if p.holdsReference {
 		t = l.b.RefTo(t)
 	}
-	if p.contended {
+	switch {
+	case !p.contended:
+		return value{Value: l.b.Load(t, p.address), t: p.t}
+	case l.b.Instructions[p.address].Op != native.OpSymbol || !l.b.IsNullable(t):
 		return owned(l.b.LoadShared(t, p.address), p.t)
 	}
-	return value{Value: l.b.Load(t, p.address), t: p.t}
+	// The plan guards against this thread's own writes, so only other threads make a count needful.
+	threads := l.b.ThreadsRun()
+	v := l.b.PeekShared(t, p.address, threads)
+	l.borrow(owned(l.b.Select(threads, v, l.b.Zero(t)), p.t))
+	return value{Value: v, t: p.t}
 }
 
 func (l *Lowerer) referenceTo(p place) value {

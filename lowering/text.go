@@ -47,6 +47,8 @@ func (l *Lowerer) textPart(v value, n syntax.Node) native.Value {
 	switch {
 	case v.t.Kind == types.Pointer:
 		return l.borrow(l.convert(v, types.String, syntax.None))
+	case v.t.Required().Kind == types.Array || v.t.Kind == types.AnyKind || v.t.Kind == types.Union: // a later part may change it
+		return l.borrow(owned(l.b.Concat(native.Heap, v.Value), types.String))
 	case v.t.Kind == types.NullKind:
 		return l.b.String("null")
 	case v.t.Kind == types.IntKind && l.stored(v.t) == native.U8 && !l.isHole(n):

@@ -66,24 +66,16 @@ func (p *Planner) named(symbol *types.Symbol, n syntax.Node) origin {
 		return origin{static: true}
 	}
 	value := origin{copied: symbol.Has(types.Annotated) && p.typeOf(n).Kind == types.Struct}
+	if IsLazy(symbol) {
+		p.unknownCall(n)
+	}
 	if symbol.Has(types.ThreadLocal) {
 		value.places = variables
-	} else {
-		value.fresh = !NeverChanges(p.info, symbol)
+	} else if !NeverChanges(p.info, symbol) {
+		value.places, value.fresh = variables, true
 	}
 	value.container = p.operandOf(n, value)
 	return value
-}
-
-// NeverChanges reports whether a global is known to keep its first value, so that it can be read with no lock or count.
-func NeverChanges(info *check.Info, global *types.Symbol) bool {
-	return global.Module == info.Module && IsWholeModule(info) && !info.AssignedGlobals[global] && !hasPayloads(check.GlobalType(global))
-}
-
-// hasPayloads reports whether a variable's value can change with no assignment to the variable itself.
-func hasPayloads(t *types.Type) bool {
-	kind := orInvalid(t).Required().Kind
-	return kind == types.Enum || kind == types.Union
 }
 
 // variable returns the origin of a binding's value, as read by the identifier n.

@@ -88,9 +88,6 @@ func (p *Planner) appendToVariable(name syntax.Node, id BindingID, otherParts fu
 // The other parts stay lent across the overwrite, so any that is that same string is held.
 func (p *Planner) appendTo(assignment, first syntax.Node, place origin, otherParts func()) {
 	old := p.operandOf(first, place)
-	if p.tree.Kind(first) == syntax.Ident {
-		old.places |= variables
-	}
 	otherParts()
 	p.endOperand(old)
 	p.mark(assignment, InPlace)

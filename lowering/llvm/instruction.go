@@ -113,6 +113,16 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 		e.publish(in, b)
 	case native.OpShareInto:
 		e.shareInto(a.first, b)
+	case native.OpThreadsRun:
+		return one(e.let("call i1 $()", e.support(threadsRun)))
+	case native.OpPeekShared:
+		e.when(b.first, func() { e.do("call void $()", e.helper(native.HelperLockGlobal)) })
+		result := e.load(in.Type, a.value)
+		e.when(b.first, func() {
+			e.do("call void $(ptr $)", e.support(retainObject), e.owner(in.Type, result))
+			e.do("call void $()", e.helper(native.HelperUnlockGlobal))
+		})
+		return result
 	case native.OpLoadShared:
 		e.do("call void $()", e.support(enterGlobal))
 		result := e.retain(in.Type, e.load(in.Type, a.value))

@@ -149,6 +149,14 @@ func (b *Builder) ShareInto(owner, v Value) { b.binary(OpShareInto, Void, owner,
 // Publish must precede a Store of v into the counted global at address.
 func (b *Builder) Publish(address, v Value) { b.binary(OpPublish, Void, address, v) }
 
+// ThreadsRun returns whether a second thread has ever started.
+func (b *Builder) ThreadsRun() Value { return b.emit(Instruction{Op: OpThreadsRun, Type: Bool}) }
+
+// PeekShared is LoadShared if threadsRun holds, and otherwise Load. The type is no enum or union.
+func (b *Builder) PeekShared(t Type, address, threadsRun Value) Value {
+	return b.binary(OpPeekShared, t, address, threadsRun)
+}
+
 // LoadShared returns an owned copy of a counted global, atomically once threads are running.
 func (b *Builder) LoadShared(t Type, address Value) Value { return b.unary(OpLoadShared, t, address) }
 

@@ -65,6 +65,8 @@ const (
 	OpShare
 	OpShareInto
 	OpPublish
+	OpThreadsRun
+	OpPeekShared
 	OpLoadShared
 	OpSwapShared
 
@@ -172,7 +174,8 @@ var ops = [opCount]struct{ name, shape string }{
 	OpNew: {"new", "---"}, OpMakeRef: {"make_ref", "vv-"}, OpAddress: {"address", "v--"}, OpOwner: {"owner", "v--"},
 	OpIsSole: {"is_sole", "v--"}, OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
 	OpShare: {"share", "v--"}, OpShareInto: {"share_into", "vv-"},
-	OpPublish: {"publish", "vv-"}, OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
+	OpPublish: {"publish", "vv-"}, OpThreadsRun: {"threads_run", "---"}, OpPeekShared: {"peek_shared", "vv-"},
+	OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
 
 	OpSome: {"some", "v--"}, OpIsNull: {"is_null", "v--"}, OpUnwrap: {"unwrap", "v--"}, OpCheckNull: {"check_null", "v--"},
 
