@@ -97,7 +97,11 @@ func (c *Checker) requireEffects(d *syntax.Data) {
 	if d.Kind == syntax.Test {
 		name = "this test"
 	}
-	finding := c.report(code, at, "%s does not declare %s, which `%s` needs", name, missing, c.calleeText(causes[0].Node))
+	need := "needs"
+	if causes[0].Node != causes[len(causes)-1].Node {
+		need = "and later calls need"
+	}
+	finding := c.report(code, at, "%s does not declare %s, which `%s` %s", name, missing, c.calleeText(causes[0].Node), need)
 	for i, cause := range causes {
 		if i > 0 && cause.Node != causes[i-1].Node {
 			c.relate(finding, cause.Node, "and this needs `"+cause.Effect+"`")

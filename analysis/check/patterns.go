@@ -183,7 +183,7 @@ func (c *Checker) requireEveryVariant(n syntax.Node, enum *types.Type, completes
 		arm := c.tree.At(node)
 		pattern, s := c.tree.At(arm.A), c.info.SymbolOf(arm.A)
 		switch {
-		case arm.Has(syntax.Broken):
+		case arm.Has(syntax.Broken) || arm.End == d.End: // or the `match` is not closed
 			return
 		case pattern.Kind == syntax.NullLit || arm.B != syntax.None:
 		case s == nil || s.Owner != enum.Symbol:

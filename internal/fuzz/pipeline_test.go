@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,8 +18,8 @@ import (
 )
 
 var (
-	mutants = flag.Int("mutants", 1000, "how many mutants TestMutants compiles")
-	seed    = flag.Uint64("seed", 1, "which mutants it compiles")
+	mutants = flag.Int("mutants", 1000, "how many variants of programs to try")
+	seed    = flag.Uint64("seed", 1, "which variants to try")
 	from    = flag.String("from", "", "mutate the files that match this `glob` instead of the project's own")
 )
 
@@ -43,12 +44,20 @@ func compile(t *testing.T, engine *incremental.Engine, text string) (ir []byte, 
 	return ir, err
 }
 
-func FuzzPipeline(f *testing.F) {
-	addCases(f)
+// examples returns a program that draws each code.
+func examples() (texts []string) {
 	for _, entry := range diagnostics.Catalogue() {
 		for _, file := range entry.Wrong {
-			f.Add(file.Text)
+			texts = append(texts, file.Text)
 		}
+	}
+	return texts
+}
+
+func FuzzPipeline(f *testing.F) {
+	addCases(f)
+	for _, text := range examples() {
+		f.Add(text)
 	}
 	engine := incremental.New(incremental.Options{})
 	f.Fuzz(func(t *testing.T, text string) {
@@ -69,53 +78,76 @@ func verify(t *testing.T, engine *incremental.Engine, text string) error {
 
 var particulars = regexp.MustCompile(`\d+|[%@][\w.]+|[%@]?"[^"]*"|` + "`[^`]*`")
 
+var panicSite = regexp.MustCompile(`sfnd/(analysis|lowering|syntax)\S*\.go:\d+`)
+
 // kindOf is what failures with one cause tend to share.
 func kindOf(err error) string {
-	first, _, _ := strings.Cut(fmt.Sprint(err), "\n")
-	return particulars.ReplaceAllString(first, "")
+	first, stack, _ := strings.Cut(fmt.Sprint(err), "\n")
+	return particulars.ReplaceAllString(first, "") + panicSite.FindString(stack)
+}
+
+// A search tries variants of programs, and reports the smallest form of each kind of failure once.
+type search struct {
+	*testing.T
+	*rand.Rand
+	engine   *incremental.Engine
+	programs []string
+	reported map[string]bool
+}
+
+func newSearch(t *testing.T, own []string) search {
+	if *from != "" {
+		own = read(t, *from)
+	}
+	return search{t, rand.New(rand.NewPCG(*seed, 0)), incremental.New(incremental.Options{}), own, map[string]bool{}}
+}
+
+func (s search) report(text string, err error) {
+	if kind := kindOf(err); err != nil && !s.reported[kind] {
+		s.reported[kind] = true
+		text = Shrink(text, func(smaller string) bool { return kindOf(verify(s.T, s.engine, smaller)) == kind })
+		s.Errorf("%q\n%v", text, verify(s.T, s.engine, text))
+	}
 }
 
 // Each mutant that checks clean is mutated further, so programs drift far from the cases.
 func TestMutants(t *testing.T) {
-	const generations = 25
-	engine := incremental.New(incremental.Options{})
-	random := rand.New(rand.NewPCG(*seed, 0))
-	cases := programs(t, "run")
-	for i := range uint64(len(cases) / 4) {
-		cases = append(cases, progen.Batch(*seed*1000+i, 1))
+	const generations, generated = 25, 25
+	own := programs(t, "run")
+	for i := range uint64(generated) {
+		own = append(own, progen.Batch(*seed*generated+i, 1))
 	}
-	if *from != "" {
-		cases = read(t, *from)
-	}
-	reported, clean := map[string]bool{}, 0
-	report := func(text string, err error) {
-		if kind := kindOf(err); !reported[kind] {
-			reported[kind] = true
-			text = Shrink(text, func(smaller string) bool { return kindOf(verify(t, engine, smaller)) == kind })
-			t.Errorf("%s\n%v", strings.Join(strings.Fields(text), " "), verify(t, engine, text))
-		}
-	}
+	s, clean := newSearch(t, own), 0
 	for range *mutants / generations {
-		text := cases[random.IntN(len(cases))]
+		text := s.programs[s.IntN(len(s.programs))]
 		var last []byte
 		for range generations {
-			mutant := Mutate(text, random)
-			if ir, err := compile(t, engine, mutant); err != nil {
-				report(mutant, err)
-			} else if ir != nil {
+			mutant := Mutate(text, s.Rand)
+			ir, err := compile(t, s.engine, mutant)
+			if s.report(mutant, err); ir != nil {
 				text, last = mutant, ir
 				clean++
 			}
 		}
 		if last != nil {
-			if err := testenv.VerifyIR(t, last); err != nil {
-				report(text, err)
-			}
+			s.report(text, testenv.VerifyIR(t, last))
 		}
 	}
 	t.Logf("%d of %d mutants checked clean", clean, *mutants)
 	if clean*10 < *mutants {
 		t.Error("too few mutants reached lowering")
+	}
+}
+
+func TestHalfTypedCode(t *testing.T) {
+	s := newSearch(t, slices.Concat(programs(t, "*"), examples()))
+	for range *mutants {
+		text := s.programs[s.IntN(len(s.programs))]
+		for range 4 {
+			text = Damage(text, s.Rand)
+			_, err := compile(t, s.engine, text)
+			s.report(text, err)
+		}
 	}
 }
 
