@@ -14,7 +14,7 @@ import (
 func (l *Lowerer) call(n syntax.Node, d *syntax.Data) value {
 	call := l.info.CallOf(n)
 	switch {
-	case call == nil && d.Kind == syntax.Await:
+	case call == nil && (d.Kind == syntax.Await || d.Kind == syntax.Spawn):
 		return l.expression(d.A)
 	case call == nil || call.Kind == check.BadCall:
 		l.fail(n, "a call that was not resolved")

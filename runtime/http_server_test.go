@@ -78,9 +78,14 @@ func (s server) residentKB() int {
 	return must(strconv.Atoi(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1])))
 }
 
-func bodyOf(response *http.Response) string {
+// fetch returns a response's body, and the length that its head gave.
+func (s server) fetch(client *http.Client, method, path string, body io.Reader) (string, int64) {
+	response, err := client.Do(must(http.NewRequest(method, "http://"+s.address+path, body)))
+	if err != nil {
+		panic(err)
+	}
 	defer func() { _ = response.Body.Close() }()
-	return string(must(io.ReadAll(response.Body)))
+	return string(must(io.ReadAll(response.Body))), response.ContentLength
 }
 
 func randomBytes(count int) []byte {
@@ -114,10 +119,8 @@ func TestServer(t *testing.T) {
 	})
 	t.Run("raw requests", func(t *testing.T) { testRawRequests(t, s) })
 	t.Run("a short response ends the connection with an error", func(t *testing.T) {
-		response := must(http.Get("http://" + s.address + "/short"))
-		defer func() { _ = response.Body.Close() }()
-		if _, err := io.ReadAll(response.Body); err == nil {
-			t.Error("the client saw no error")
+		if got := s.exchange("GET /short HTTP/1.1\r\n\r\n"); !strings.HasSuffix(got, "Content-Length: 10\r\n\r\nabc") {
+			t.Errorf("got %q", got)
 		}
 		wantIn(t, string(must(os.ReadFile(s.log))), "3 bytes of body but a Content-Length of 10")
 	})
@@ -156,13 +159,13 @@ func testGoClient(t *testing.T, s server) {
 	defer client.CloseIdleConnections()
 	data := randomBytes(300_000)
 	for _, body := range []io.Reader{bytes.NewReader(data), bufio.NewReader(bytes.NewReader(data))} { // sized, then chunked
-		if got := bodyOf(must(client.Post("http://"+s.address, "", body))); got != "echo:"+string(data) {
+		if got, _ := s.fetch(&client, "POST", "/", body); got != "echo:"+string(data) {
 			t.Errorf("%T: got %d bytes", body, len(got))
 		}
 	}
-	head := must(client.Head("http://" + s.address))
-	if got := bodyOf(head) + bodyOf(must(client.Get("http://"+s.address+"/chunked"))); got != "abc" || head.ContentLength != 5 || dials != 1 {
-		t.Errorf("got %q, a length of %d and %d connections", got, head.ContentLength, dials)
+	_, length := s.fetch(&client, "HEAD", "/", nil)
+	if got, _ := s.fetch(&client, "GET", "/chunked", nil); got != "abc" || length != 5 || dials != 1 {
+		t.Errorf("got %q, a length of %d and %d connections", got, length, dials)
 	}
 }
 
@@ -228,7 +231,7 @@ func TestPreludeServeTakesATextHandler(t *testing.T) {
 struct Config { port: int; }
 fn handle(request: string) -> string { return substring(request, 9, 17); }
 fn main() ![io, net] { serve(handle, Config { port: 0 }); }`))
-	if got := bodyOf(must(http.Get("http://" + s.address + "/sea"))); got != "HTTP/1.1" {
+	if got, _ := s.fetch(http.DefaultClient, "GET", "/sea", nil); got != "HTTP/1.1" {
 		t.Errorf("got %q", got)
 	}
 

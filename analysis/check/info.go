@@ -175,14 +175,14 @@ type Call struct {
 	// Parameters past the written arguments take their defaults.
 	Type     *types.Type
 	Receiver syntax.Node
-	// Spawn is set if the callee is async: the call runs inside a closure that is passed to it.
+	// Spawn is set if the callee is async, or the call follows `spawn`: the call runs inside a closure that is passed to it.
 	Spawn types.Func
 	Name  string
 }
 
 // CallOf returns the call that a Call, Spawn, Await, Parallel or Decorator node makes, or nil.
 // Spawn and Await pass their operand, and Parallel an array of its operands. An Await of
-// a value that is no task, and a decorator that only labels, make none. A decorator's callee takes, by
+// a value that is no task, a Spawn of a call, and a decorator that only labels, make none. A decorator's callee takes, by
 // parameter type, the decorator's arguments as a `string[]` and the function's name as a `string` or `any`.
 func (in *Info) CallOf(n syntax.Node) *Call {
 	if detail := in.fact(n).detail; detail > 0 {

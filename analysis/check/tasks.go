@@ -53,7 +53,11 @@ func (c *Checker) callTaskBuiltin(n syntax.Node, name string, result *types.Type
 
 // taskBody checks a function that is to run as a task, and returns its result type.
 func (c *Checker) taskBody(n syntax.Node, result *types.Type) *types.Type {
-	t := c.required(n, c.valueOf(n, types.FunctionOf(nil, result, nil)))
+	return c.taskResult(n, c.valueOf(n, types.FunctionOf(nil, result, nil)))
+}
+
+func (c *Checker) taskResult(n syntax.Node, body *types.Type) *types.Type {
+	t := c.required(n, body)
 	if t.Kind == types.Function && len(t.Args) == 0 {
 		c.need(n, c.info.SymbolOf(n), t.Effects)
 		return t.Elem
@@ -64,7 +68,28 @@ func (c *Checker) taskBody(n syntax.Node, result *types.Type) *types.Type {
 	return c.fail(diagnostics.TypeMismatch, n, "write `fn() -> T { ... }`", "a task runs a function with no parameters, not `%s`", t)
 }
 
+// spawnCall checks `spawn f(x)`, which calls f as if it were async, unless f gives the function to run.
+func (c *Checker) spawnCall(n, operand syntax.Node) *types.Type {
+	t := c.expr(operand, nil)
+	call := c.info.CallOf(operand)
+	if call == nil || call.Kind != StaticCall || t.IsBroken() || t.Kind == types.Function && len(t.Args) == 0 {
+		return c.callTaskBuiltin(n, "_spawn", c.taskResult(operand, t))
+	}
+	if call.Spawn.Symbol == nil {
+		spawn, ok := c.taskBuiltin(n, "_spawn", t)
+		if !ok {
+			return types.Invalid
+		}
+		t = spawn.Type().Elem
+		c.info.CallOf(operand).Spawn, c.info.fact(operand).typ = spawn, t
+	}
+	return t
+}
+
 func (c *Checker) spawn(n, operand syntax.Node) *types.Type {
+	if c.tree.Kind(operand) == syntax.Call {
+		return c.spawnCall(n, operand)
+	}
 	result := c.taskBody(operand, unknown)
 	if d := c.tree.At(operand); d.Kind == syntax.Lambda && c.tree.At(d.B).C == syntax.None && !result.IsBroken() {
 		start := c.tree.At(n).Start
