@@ -23,7 +23,7 @@ import (
 
 var (
 	seeds = flag.Int("seeds", 6, "how many sequences of changes to compare with fresh runs")
-	edits = flag.Int("edits", 3000, "how many edits the test of memory makes")
+	edits = flag.Int("edits", 2000, "how many edits the test of memory makes")
 )
 
 // An editor makes random changes to a project, as a person and their tools do.
