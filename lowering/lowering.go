@@ -65,6 +65,7 @@ func (l *Lowerer) Lower(info *check.Info, options Options) (module *native.Modul
 	defer reportGap(&err)
 	l.reset(info, options)
 	l.enter(info, false)
+	l.ownTypes()
 	l.globals()
 	l.functions()
 	l.entryPoints()

@@ -118,9 +118,9 @@ func onlyReachedByThrows(m *native.Module, f native.Function) []bool {
 			if unreached[i] = false; !in.Op.IsTerminator() {
 				continue
 			}
-			for k, operand := range in.Op.Operands() {
-				if operand == native.BlockOperand {
-					visit(labels[[]uint32{in.A, in.B, in.C}[k]])
+			for k, operand := range []uint32{in.A, in.B, in.C} {
+				if in.Op.Operand(k) == native.BlockOperand {
+					visit(labels[operand])
 				}
 			}
 			for pair := range slices.Chunk(m.List(in.List), 2) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/lowering/native"
+	"github.com/sfnd-dev/sfnd/syntax"
 )
 
 // passed returns how a t is passed, returned and held in most variables: for a struct, by reference.
@@ -64,6 +65,15 @@ var nativeKinds = map[types.Kind]native.Kind{
 	types.Function: native.KindClosure, types.Interface: native.KindInterface,
 }
 
+// ownTypes declares the module's structs and enums, since other modules leave their descriptors to it.
+func (l *Lowerer) ownTypes() {
+	for _, decl := range l.tree.Decls {
+		if d := l.tree.At(decl); (d.Kind == syntax.Struct || d.Kind == syntax.Enum) && len(l.tree.List(d.B)) == 0 {
+			l.stored(l.info.SymbolOf(d.A).Type())
+		}
+	}
+}
+
 func (l *Lowerer) declareType(t *types.Type) native.Type {
 	if t.Symbol != nil && t.Depth() > 2*types.MaxGenericDepth {
 		panic(gap{fmt.Errorf("%s: the generic type %s nests without end", l.file, t.Symbol.Name)})
@@ -71,6 +81,12 @@ func (l *Lowerer) declareType(t *types.Type) native.Type {
 	declared, isNew := l.b.DeclareType(nativeKinds[t.Kind], t.Key(), t.String())
 	if l.types[t] = declared; !isNew || t.Kind == types.Function || t.Kind == types.Interface {
 		return declared
+	}
+	if t.Symbol != nil && len(t.Args) == 0 {
+		info := &l.b.Types[declared]
+		if info.Linkage = native.Declared; t.Symbol.Module == l.info.Module {
+			info.Linkage = native.Public
+		}
 	}
 	if t.Kind == types.Struct {
 		l.b.DefineStruct(declared, l.fieldSpecs(t.Fields(), nil))

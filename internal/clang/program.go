@@ -86,13 +86,18 @@ func (p Program) Seal(module *Module) {
 	for line := range bytes.Lines(module.Text) {
 		if line[0] == '@' || bytes.HasPrefix(line, []byte("define ")) {
 			symbol := appendSymbols(nil, line)[0]
-			if defined := module.Definitions[symbol]; defined != nil && defined.Exported && !usedElsewhere[symbol] && strings.LastIndex(symbol, "__") > 0 {
+			if defined := module.Definitions[symbol]; defined != nil && defined.Exported && !usedElsewhere[symbol] && !isCName(symbol) {
 				line = exportedLinkage.ReplaceAll(line, []byte("${1}internal "))
 			}
 		}
 		text = append(text, line...)
 	}
 	p.Modules[slices.Index(p.Modules, module)] = NewModule(module.Name, text)
+}
+
+// The compiler's own names hold a dot, or a module's name after two underscores.
+func isCName(symbol string) bool {
+	return !strings.Contains(symbol, ".") && strings.LastIndex(symbol, "__") <= 0
 }
 
 var exportedLinkage = regexp.MustCompile(`^(define |@(?:"[^"]*"|\S+) = )dso_local `)

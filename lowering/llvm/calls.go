@@ -68,7 +68,7 @@ func (e *Emitter) prototype(name string, s signature, named bool) {
 		separator, count = text(", "), count+1
 	}
 	if class, _ := e.shape(s.result); class == inMemory {
-		parameter(text("ptr"), sprint(" noalias nocapture sret([$ x i8]) align 8", e.size(s.result)))
+		parameter(text("ptr"), sprint(" sret([$ x i8]) noalias nocapture align 8", e.size(s.result)))
 	}
 	for i, t := range s.parameters {
 		if s.fixed > 0 && i == s.fixed {

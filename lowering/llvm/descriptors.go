@@ -1,17 +1,17 @@
 package llvm
 
 import (
+	"bytes"
 	"hash/fnv"
-	"strings"
 
 	"github.com/sfnd-dev/sfnd/lowering/native"
 )
 
 // The structs of runtime/sfn/descriptor.sfn.
 const (
-	descriptorLayout = "{ i32, i32, i64, ptr, ptr, ptr, i64, { ptr, i64 }, ptr, ptr, ptr, i64, ptr }"
-	fieldLayout      = "{ { ptr, i64 }, ptr, i64 }"
-	variantLayout    = "{ { ptr, i64 }, i64, i64 }"
+	descriptorLayout = "{ i32, i32, i64, ptr, ptr, ptr, i64, ptr, i64, ptr, ptr, ptr, i64, ptr }"
+	fieldLayout      = "{ ptr, i64, ptr, i64 }"
+	variantLayout    = "{ ptr, i64, i64, i64 }"
 )
 
 func (e *Emitter) descriptor(t native.Type) operand { return e.typeArtifact(t, descriptorData) }
@@ -30,51 +30,55 @@ func (e *Emitter) defineDescriptor(name string, t native.Type) {
 		variants = e.typeArtifact(t, variantTable)
 	}
 	id := fnv.New64a()
-	id.Write(e.AppendTypeKey(nil, t))
-	e.printData("$ = $ constant "+descriptorLayout+" { i32 $, i32 $, i64 $, ptr $, ptr $, ptr $, i64 $, $, ptr $, ptr $, ptr $, i64 $, ptr $ }, align 32\n",
-		text(name), text(linkages[native.Merged]), number(info.Kind), number(info.FieldCount), number(info.Size), drop, retain, share,
-		number(int64(id.Sum64()>>1)), e.constantString(e.AppendTypeName(nil, t)),
+	e.scratch = e.AppendTypeKey(e.scratch[:0], t)
+	id.Write(e.scratch)
+	e.scratch = e.AppendTypeName(e.scratch[:0], t)
+	shown := e.literal(e.scratch)
+	e.printData("$ = $ constant "+descriptorLayout+" { i32 $, i32 $, i64 $, ptr $, ptr $, ptr $, i64 $, ptr $, i64 $, ptr $, ptr $, ptr $, i64 $, ptr $ }, align 32\n",
+		text(name), text(linkages[info.Linkage]), number(info.Kind), number(info.FieldCount), number(info.Size), drop, retain, share,
+		number(int64(id.Sum64()>>1)), shown.first, shown.second,
 		element, e.fieldTable(t), variants, number(info.VariantCount), e.pointerBitmap(t))
 }
 
 func (e *Emitter) fieldTable(t native.Type) operand {
-	var rows []string
-	for _, field := range e.FieldsOf(t) {
-		rows = append(rows, sprint("{ $, ptr $, i64 $ }", e.constantString(e.Text(field.Name)), e.descriptor(field.Type), number(field.Offset)).text)
+	fields, rows := e.FieldsOf(t), e.scratch[:0]
+	if len(fields) == 0 {
+		return null
 	}
-	return e.table(numbered("@.f", len(e.data)), fieldLayout, rows)
+	for _, field := range fields {
+		name := e.literal(e.Text(field.Name))
+		rows = format(rows, ", "+fieldLayout+" { ptr $, i64 $, ptr $, i64 $ }", []operand{name.first, name.second, e.descriptor(field.Type), number(field.Offset)})
+	}
+	return e.table(numbered("@.f", len(e.data)), "private unnamed_addr", len(fields), fieldLayout, rows)
 }
 
 func (e *Emitter) defineVariants(name string, t native.Type) {
-	var rows []string
-	for _, variant := range e.VariantsOf(t) {
-		first := variant.FirstField - e.Types[t].FirstField
-		rows = append(rows, sprint("{ $, i64 $, i64 $ }", e.constantString(e.Text(variant.Name)), number(first), number(variant.FieldCount)).text)
+	variants, rows := e.VariantsOf(t), e.scratch[:0]
+	for _, variant := range variants {
+		name, first := e.literal(e.Text(variant.Name)), variant.FirstField-e.Types[t].FirstField
+		rows = format(rows, ", "+variantLayout+" { ptr $, i64 $, i64 $, i64 $ }", []operand{name.first, name.second, number(first), number(variant.FieldCount)})
 	}
-	if e.table(text(name), variantLayout, rows) == null {
-		e.printData("$ = private constant i8 0\n", text(name))
-	}
+	e.table(text(name), linkages[e.Types[t].Linkage], len(variants), variantLayout, rows)
 }
 
-// table defines a constant array, unless it would be empty.
-func (e *Emitter) table(name operand, layout string, rows []string) operand {
-	if len(rows) == 0 {
-		return null
-	}
-	e.printData("$ = private unnamed_addr constant [$ x $] [$ $]\n",
-		name, number(len(rows)), text(layout), text(layout), text(strings.Join(rows, ", "+layout+" ")))
+// table defines a constant array. Each of its rows starts with a comma.
+func (e *Emitter) table(name operand, linkage string, count int, layout string, rows []byte) operand {
+	e.printData("$ = $ constant [$ x $] [", name, text(linkage), number(count), text(layout))
+	e.data, e.scratch = append(append(e.data, bytes.TrimPrefix(rows, []byte(", "))...), "]\n"...), rows
 	return name
 }
 
 // pointerBitmap has a bit for each word of t, set if the word may hold a pointer.
 func (e *Emitter) pointerBitmap(t native.Type) operand {
-	bits := make([]uint64, (e.Types[t].Size+511)/512)
-	e.markPointers(bits, t, 0)
-	rows := make([]string, len(bits))
-	for i, word := range bits {
-		rows[i] = sprint("$", number(int64(word))).text
+	bits, rows := make([]uint64, (e.Types[t].Size+511)/512), e.scratch[:0]
+	if len(bits) == 0 {
+		return null
 	}
-	return e.table(numbered("@.p", len(e.data)), "i64", rows)
+	e.markPointers(bits, t, 0)
+	for _, word := range bits {
+		rows = format(rows, ", i64 $", []operand{number(int64(word))})
+	}
+	return e.table(numbered("@.p", len(e.data)), "private unnamed_addr", len(bits), "i64", rows)
 }
 
 func (u *unit) markPointers(bits []uint64, t native.Type, offset uint32) {

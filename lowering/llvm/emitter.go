@@ -26,7 +26,9 @@ type Emitter struct {
 	options Options
 	out     []byte // where lines go now: the finished functions, or the body of the open one
 	data    []byte // globals, constants and declarations
-	*unit          // the module whose types and symbols are being read
+	scratch []byte
+	key     []byte
+	*unit   // the module whose types and symbols are being read
 	frame
 
 	own, helpers unit
@@ -138,6 +140,7 @@ func (e *Emitter) module() {
 			e.defineGlobal(name, &info)
 		}
 	}
+	e.requestOwnArtifacts()
 	if e.written[abiStamp] {
 		e.defineRuntimeData()
 	}

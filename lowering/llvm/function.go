@@ -71,18 +71,16 @@ func (e *Emitter) function(f *native.Function, linkage string) {
 	head, firstMark := len(e.out), len(e.marks)
 	listed := e.listing && e.unit == &e.own && e.IsOwn(f)
 	e.open(e.signatureOf(&e.Symbols[f.Symbol]))
-	e.source = f
-	e.findAddressesTaken(f)
+	e.source, e.addressTaken = f, e.addressTaken[:0]
 	e.beginSubprogram(f)
-	e.values = append(e.values[:0], e.parameters()...)
-	for v := f.First + native.Value(len(e.values)); v < f.End; v++ {
+	e.values = slices.Grow(e.values[:0], int(f.End-f.First))[:f.End-f.First]
+	for v := f.First + native.Value(copy(e.values, e.parameters())); v < f.End; v++ {
 		in, start := &e.Instructions[v], len(e.out)
-		var result value
-		if !in.Op.IsConstant() {
-			e.locate(e.Spans[in.Span])
-			result = e.instruction(v, in)
+		if in.Op.IsConstant() {
+			continue
 		}
-		e.values = append(e.values, result)
+		e.locate(e.Spans[in.Span])
+		e.values[v-f.First] = e.instruction(v, in)
 		if listed && len(e.out) > start && in.Op != native.OpLabel {
 			e.marks = append(e.marks, native.Mark{From: start, To: len(e.out), Span: e.span})
 		}

@@ -21,23 +21,48 @@ var artifactPrefixes = [typeArtifactCount]string{"sfnd.drop.", "sfnd.retain.", "
 func (e *Emitter) typeArtifact(t native.Type, artifact typeArtifact) operand {
 	name := &e.typeNames[t][artifact]
 	if *name == "" {
-		key := e.AppendTypeKey([]byte(artifactPrefixes[artifact]), t)
-		*name = e.request(linkName(key), (*Emitter).writeArtifact, uint32(t)*uint32(typeArtifactCount)+uint32(artifact))
+		e.key = e.AppendTypeKey(append(e.key[:0], artifactPrefixes[artifact]...), t)
+		*name = e.request(linkName(e.key), (*Emitter).writeArtifact, uint32(t)*uint32(typeArtifactCount)+uint32(artifact))
 	}
 	return text(*name)
 }
 
 func (e *Emitter) writeArtifact(name string, index uint32) {
-	switch t, artifact := native.Type(index/uint32(typeArtifactCount)), typeArtifact(index%uint32(typeArtifactCount)); artifact {
-	case lastRelease:
+	switch t, artifact := native.Type(index/uint32(typeArtifactCount)), typeArtifact(index%uint32(typeArtifactCount)); {
+	case artifact == lastRelease:
 		e.defineLastRelease(name, t)
-	case descriptorData:
+	case e.isForeign(t) && artifact < lastRelease:
+		e.printData("declare void $(ptr) nounwind\n", text(name))
+	case e.isForeign(t):
+		e.printData("$ = external dso_local constant i8, align 8\n", text(name))
+	case artifact == descriptorData:
 		e.defineDescriptor(name, t)
-	case variantTable:
+	case artifact == variantTable:
 		e.defineVariants(name, t)
 	default:
 		e.defineGlue(name, t, artifact)
 	}
+}
+
+// requestOwnArtifacts comes before any function is copied in, since such a copy would only declare them.
+func (e *Emitter) requestOwnArtifacts() {
+	for i := range e.Types {
+		if t, info := native.Type(i), &e.Types[i]; info.Linkage == native.Public {
+			e.descriptor(t)
+			for glue := dropGlue; glue <= shareGlue && info.Counted; glue++ {
+				e.typeArtifact(t, glue)
+			}
+			if info.VariantCount > 0 {
+				e.typeArtifact(t, variantTable)
+			}
+		}
+	}
+}
+
+// isForeign reports whether another module defines the artifacts of t.
+func (e *Emitter) isForeign(t native.Type) bool {
+	linkage := e.Types[t].Linkage
+	return linkage == native.Declared || linkage == native.Public && e.unit != &e.own
 }
 
 // owner returns the one object that a value in registers keeps alive, or null.
@@ -91,7 +116,7 @@ func (e *Emitter) lastRelease(t native.Type) operand {
 	switch kind := e.Kind(t); {
 	case kind == native.KindString:
 		return e.helper(native.HelperReleaseString)
-	case len(e.options.Inline) > 0 && (kind == native.KindArray || kind == native.KindRef):
+	case len(e.options.Inline) > 0 && (kind == native.KindArray || kind == native.KindRef) && !e.isForeign(e.Element(t)):
 		return e.typeArtifact(t, lastRelease)
 	default:
 		return e.helper(native.HelperReleaseSlowly)
@@ -159,5 +184,5 @@ func (e *Emitter) defineGlue(name string, t native.Type, action typeArtifact) {
 	default:
 		fields([]native.Field{{Type: t}})
 	}
-	e.close(name, linkages[native.Merged])
+	e.close(name, linkages[e.Types[t].Linkage])
 }

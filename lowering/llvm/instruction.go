@@ -5,6 +5,11 @@ import "github.com/sfnd-dev/sfnd/lowering/native"
 // instruction writes an instruction that is not a constant, and returns its result.
 func (e *Emitter) instruction(v native.Value, in *native.Instruction) value {
 	switch {
+	case in.Op == native.OpSlot:
+		return e.slot(v, in)
+	case in.Op == native.OpLabel:
+		e.label(numbered("b", in.A))
+		return value{}
 	case in.Op.IsTerminator():
 		e.terminator(in)
 		return value{}
@@ -21,19 +26,13 @@ func (e *Emitter) instruction(v native.Value, in *native.Instruction) value {
 		}
 	}
 	var a, b typedValue
-	operands := in.Op.Operands()
-	if operands[0] == native.ValueOperand {
-		a = e.typedValue(in.A)
+	if in.Op.Operand(0) == native.ValueOperand {
+		a.value, a.t = e.value(native.Value(in.A)), e.TypeOf(native.Value(in.A))
 	}
-	if operands[1] == native.ValueOperand {
-		b = e.typedValue(in.B)
+	if in.Op.Operand(1) == native.ValueOperand {
+		b.value, b.t = e.value(native.Value(in.B)), e.TypeOf(native.Value(in.B))
 	}
 	switch {
-	case in.Op == native.OpSlot:
-		return e.slot(v, in)
-	case in.Op == native.OpLabel:
-		e.label(numbered("b", in.A))
-		return value{}
 	case in.Op <= native.OpSelect:
 		return e.arithmetic(in, &a, &b)
 	case in.Op <= native.OpVariantName:

@@ -116,9 +116,9 @@ func TestEveryInstructionVerifies(t *testing.T) {
 
 func TestSupportNamesOnlyWhatExists(t *testing.T) {
 	for _, r := range supportRoutines {
-		for _, name := range r.uses {
-			if routineNamed(name) < 0 && int(native.HelperNamed(strings.TrimPrefix(name, "@"+native.HelperPrefix))) >= len(native.Helpers) {
-				t.Errorf("%s uses %s, which is neither a routine nor a helper", r.name, name)
+		for _, h := range r.helpers {
+			if int(h) >= len(native.Helpers) {
+				t.Errorf("%s uses a name that is neither a routine nor a helper", r.name)
 			}
 		}
 	}

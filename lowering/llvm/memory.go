@@ -127,20 +127,25 @@ func (e *Emitter) field(base value, t native.Type, field *native.Field) value {
 // slot reserves a local. A reference is kept as two words unless something takes the slot's address.
 func (e *Emitter) slot(v native.Value, in *native.Instruction) value {
 	t, name := native.Type(in.C), numbered("%m.", v-e.source.First)
-	if in.B != 0 {
-		if variable := linkName(e.Text(in.Text())); variable[1] != '"' {
-			name.text = "%" + variable[1:] + "."
-		}
+	if variable := e.Text(in.Text()); len(variable) > 0 && classOf(variable)&bare != 0 {
+		name.text = "%" + string(variable) + "."
 	}
 	slot, size := typed(name), e.Types[t].Size
-	if e.plainKind(t) == native.KindRef && !e.addressTaken[v-e.source.First] {
+	if e.plainKind(t) == native.KindRef && !e.isAddressTaken(v) {
 		slot.access, size = refSlotAccess, 16
 	}
 	e.reserve(name, size)
 	return slot
 }
 
-// findAddressesTaken notes each value that is used as more than the address of a Load, Store or Drop.
+// isAddressTaken reports whether a slot is used as more than the address of a Load, Store or Drop.
+func (e *Emitter) isAddressTaken(slot native.Value) bool {
+	if len(e.addressTaken) == 0 {
+		e.findAddressesTaken(e.source)
+	}
+	return e.addressTaken[slot-e.source.First]
+}
+
 func (e *Emitter) findAddressesTaken(f *native.Function) {
 	e.addressTaken = append(e.addressTaken[:0], make([]bool, f.End-f.First)...)
 	note := func(v uint32) {

@@ -17,26 +17,39 @@ type routine int
 
 type routineInfo struct {
 	name, text string
-	uses       []string
+	routines   []routine // that it uses
+	helpers    []native.Helper
 }
 
 var supportRoutines = parseSupport()
 
 func parseSupport() (routines []routineInfo) {
 	comment, global := regexp.MustCompile(`(?m)^ *;.*\n?`), regexp.MustCompile(`@[\w.]+`)
+	var uses [][]string
 	for paragraph := range strings.SplitSeq(supportText, "\n\n") {
 		paragraph = strings.TrimSpace(comment.ReplaceAllString(paragraph, ""))
 		if names := global.FindAllString(paragraph, -1); names != nil {
-			routines = append(routines, routineInfo{names[0], paragraph + "\n", names[1:]})
+			routines, uses = append(routines, routineInfo{name: names[0], text: paragraph + "\n"}), append(uses, names[1:])
+		}
+	}
+	for i := range routines {
+		for _, name := range uses[i] {
+			if r := findRoutine(routines, name); r >= 0 {
+				routines[i].routines = append(routines[i].routines, r)
+			} else {
+				routines[i].helpers = append(routines[i].helpers, native.HelperNamed(strings.TrimPrefix(name, "@"+native.HelperPrefix)))
+			}
 		}
 	}
 	return routines
 }
 
-// routineNamed returns -1 for a name that support.ll lacks.
-func routineNamed(name string) routine {
-	return routine(slices.IndexFunc(supportRoutines, func(r routineInfo) bool { return r.name == name }))
+// findRoutine returns -1 for a name that support.ll lacks.
+func findRoutine(routines []routineInfo, name string) routine {
+	return routine(slices.IndexFunc(routines, func(r routineInfo) bool { return r.name == name }))
 }
+
+func routineNamed(name string) routine { return findRoutine(supportRoutines, name) }
 
 var (
 	memmove         = routineNamed("@llvm.memmove.p0.p0.i64")
@@ -99,12 +112,11 @@ func (e *Emitter) writeSupport(_ string, index uint32) {
 	} else {
 		e.printData("$", text(info.text))
 	}
-	for _, name := range info.uses {
-		if r := routineNamed(name); r >= 0 {
-			e.support(r)
-		} else {
-			e.helper(native.HelperNamed(name[len("@"+native.HelperPrefix):]))
-		}
+	for _, r := range info.routines {
+		e.support(r)
+	}
+	for _, h := range info.helpers {
+		e.helper(h)
 	}
 }
 

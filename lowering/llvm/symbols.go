@@ -96,7 +96,8 @@ func (e *Emitter) defineGlobal(name string, info *native.SymbolInfo) {
 	switch in := &e.Instructions[info.Initial]; in.Op {
 	case native.OpNone, native.OpZero:
 	case native.OpString:
-		initial = e.constantString(e.Text(in.Text()))
+		s := e.literal(e.Text(in.Text()))
+		initial = sprint("{ ptr, i64 } { ptr $, i64 $ }", s.first, s.second)
 	default:
 		initial = sprint("$ $", e.scalarName(info.Type), e.value(info.Initial).first)
 	}

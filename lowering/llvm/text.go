@@ -42,15 +42,28 @@ func format(out []byte, pattern string, operands []operand) []byte {
 		case textOnly:
 			out = append(out, o.text...)
 		case decimal:
-			out = strconv.AppendInt(append(out, o.text...), o.number, 10)
+			out = appendDecimal(append(out, o.text...), o.number)
 		case hexadecimal:
 			out = strconv.AppendUint(append(out, "0x"...), uint64(o.number), 16)
 		case literalAddress:
-			out = strconv.AppendInt(append(out, "getelementptr (i8, ptr @.s"...), o.number, 10)
+			out = appendDecimal(append(out, "getelementptr (i8, ptr @.s"...), o.number)
 			out = append(out, ", i64 8)"...)
 		}
 	}
 	return append(out, pattern...)
+}
+
+// appendDecimal is strconv.AppendInt, much faster for the small numbers that most lines hold.
+func appendDecimal(out []byte, n int64) []byte {
+	switch u := uint64(n); {
+	case u < 10:
+		return append(out, '0'+byte(u))
+	case u < 100:
+		return append(out, '0'+byte(u/10), '0'+byte(u%10))
+	case u < 1000:
+		return append(out, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
+	}
+	return strconv.AppendInt(out, n, 10)
 }
 
 func sprint(pattern string, operands ...operand) operand {
@@ -83,7 +96,7 @@ func (e *Emitter) let(pattern string, operands ...operand) operand {
 
 func (e *Emitter) beginLet() operand {
 	result := e.fresh("%t")
-	e.out = append(strconv.AppendInt(append(e.out, "  %t"...), result.number, 10), " = "...)
+	e.out = append(appendDecimal(append(e.out, "  %t"...), result.number), " = "...)
 	return result
 }
 
@@ -103,16 +116,37 @@ func (e *Emitter) fresh(prefix string) operand {
 // label starts a block. Block names are written without their %.
 func (e *Emitter) label(block operand) { e.print("$:\n", block) }
 
+// The classes of a byte: it may stand between quotes as it is, and it may stand in a name without them.
+const quotable, bare = 1, 2
+
+var byteClasses = func() (classes [256]uint8) {
+	for c := byte(' '); c <= '~'; c++ {
+		if letter := c | 0x20; 'a' <= letter && letter <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' {
+			classes[c] = quotable | bare
+		} else if c != '"' && c != '\\' {
+			classes[c] = quotable
+		}
+	}
+	return classes
+}()
+
+func classOf[S string | []byte](s S) uint8 {
+	class := uint8(quotable | bare)
+	for i := range len(s) {
+		class &= byteClasses[s[i]]
+	}
+	return class
+}
+
 // escape makes any bytes safe between quotes, and on one line.
 func escape(s string) string {
 	const digits = "0123456789ABCDEF"
-	needsEscape := func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
-	if !strings.ContainsFunc(s, needsEscape) {
+	if classOf(s)&quotable != 0 {
 		return s
 	}
 	out := make([]byte, 0, len(s)+len(s)/2)
 	for _, c := range []byte(s) {
-		if needsEscape(rune(c)) {
+		if byteClasses[c]&quotable == 0 {
 			out = append(out, '\\', digits[c>>4], digits[c&15])
 		} else {
 			out = append(out, c)
@@ -123,10 +157,12 @@ func escape(s string) string {
 
 // linkName returns a global's name as LLVM spells it.
 func linkName(name []byte) string {
-	for i, c := range name {
-		if letter := c | 0x20; (letter < 'a' || letter > 'z') && c != '_' && c != '.' && (i == 0 || c < '0' || c > '9') {
-			return `@"` + escape(string(name)) + `"`
-		}
+	switch class := classOf(name); {
+	case class&bare != 0 && (name[0] < '0' || name[0] > '9'):
+		return "@" + string(name)
+	case class&quotable != 0:
+		return `@"` + string(name) + `"`
+	default:
+		return `@"` + escape(string(name)) + `"`
 	}
-	return "@" + string(name)
 }

@@ -138,12 +138,6 @@ func (e *Emitter) literal(bytes []byte) value {
 	return value{first: operand{number: int64(id), form: literalAddress}, second: number(len(bytes))}
 }
 
-// constantString returns a string as the fields of a constant.
-func (e *Emitter) constantString(bytes []byte) operand {
-	s := e.literal(bytes)
-	return sprint("{ ptr, i64 } { ptr $, i64 $ }", s.first, s.second)
-}
-
 func (e *Emitter) zero(t native.Type) value {
 	class, name := e.shape(t)
 	last := text("0")

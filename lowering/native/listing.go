@@ -148,9 +148,8 @@ func (l *lister) instruction(v Value, in *Instruction) {
 			separator = ", "
 		}
 	}
-	kinds := in.Op.Operands()
 	for i, n := range [3]uint32{in.A, in.B, in.C} {
-		item(l.operand(kinds[i], n))
+		item(l.operand(in.Op.Operand(i), n))
 	}
 	if in.Op == OpSwitch {
 		for c := range slices.Chunk(l.List(in.List), 2) {
@@ -161,7 +160,7 @@ func (l *lister) instruction(v Value, in *Instruction) {
 			item(l.value(Value(argument)))
 		}
 	}
-	if kinds[2] == UnwindOperand && in.C != 0 {
+	if in.Op.Operand(2) == UnwindOperand && in.C != 0 {
 		l.printf(" unwind b%d", in.C)
 	}
 	l.printf("\n")
@@ -203,7 +202,7 @@ func (l *lister) value(v Value) string {
 	case in.Op == OpSymbol:
 		return l.symbolName(Symbol(in.A))
 	case in.Op.IsConstant():
-		return fmt.Sprintf("%s(%s)", in.Op, l.operand(in.Op.Operands()[0], in.A))
+		return fmt.Sprintf("%s(%s)", in.Op, l.operand(in.Op.Operand(0), in.A))
 	case in.Op == OpSlot && in.B != 0:
 		return fmt.Sprintf("%%%s.%d", l.Text(in.Text()), l.numbers[v-l.first])
 	default:

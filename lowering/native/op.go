@@ -141,11 +141,8 @@ const (
 	FieldOperand  Operand = 'f'
 )
 
-// Operands returns what A, B and C hold. An instruction's List holds values, except in a switch.
-func (op Op) Operands() [3]Operand {
-	shape := ops[op].shape
-	return [3]Operand{Operand(shape[0]), Operand(shape[1]), Operand(shape[2])}
-}
+// Operand returns what A, B or C holds, for 0, 1 or 2. An instruction's List holds values, except in a switch.
+func (op Op) Operand(i int) Operand { return Operand(ops[op].shape[i]) }
 
 func (op Op) String() string { return ops[op].name }
 
@@ -197,11 +194,14 @@ var ops = [opCount]struct{ name, shape string }{
 
 // EachValue calls visit with each value that the instruction uses.
 func (in *Instruction) EachValue(m *Module, visit func(uint32)) {
-	kinds := in.Op.Operands()
-	for i, v := range [3]uint32{in.A, in.B, in.C} {
-		if kinds[i] == ValueOperand {
-			visit(v)
-		}
+	if in.Op.Operand(0) == ValueOperand {
+		visit(in.A)
+	}
+	if in.Op.Operand(1) == ValueOperand {
+		visit(in.B)
+	}
+	if in.Op.Operand(2) == ValueOperand {
+		visit(in.C)
 	}
 	if in.Op != OpSwitch {
 		for _, v := range m.List(in.List) {

@@ -62,6 +62,7 @@ type TypeInfo struct {
 	Kind         Kind
 	Counted      bool // whether a value can own memory
 	Align        uint8
+	Linkage      Linkage // of its descriptor and of the functions that drop, retain and share it
 	Size         uint32
 	Key          Text // of a declared type: the same in every module, and different for different types
 	Name         Text // of a declared type: as the user writes it
@@ -243,6 +244,7 @@ func (b *Builder) addFields(fields []FieldSpec) (first, count uint32) {
 }
 
 func (b *Builder) addType(info TypeInfo) Type {
+	info.Linkage = Merged
 	b.Types = append(b.Types, info)
 	return Type(len(b.Types) - 1)
 }
