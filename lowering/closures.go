@@ -1,8 +1,11 @@
 package lowering
 
 import (
+	"slices"
+
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/ownership"
+	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/lowering/native"
 	"github.com/sfnd-dev/sfnd/syntax"
 )
@@ -67,4 +70,41 @@ func (l *Lowerer) openEnvironment(f *check.Function, address native.Value) {
 		}
 		l.showVariable(id)
 	}
+}
+
+// adopt returns a closure's struct argument as one that it may keep, until the temporaries end.
+// A caller leaves a new struct or a copy in its frame, where nothing else refers to it, so moving it cannot be seen.
+func (l *Lowerer) adopt(argument value) value {
+	result, counted := l.newMerge(l.passed(argument.t)), l.b.NewBlock()
+	l.require(l.b.IsUncounted(argument.Value), counted)
+	l.give(result, l.asPassed(l.asStored(argument)).Value)
+	l.b.Start(counted)
+	l.give(result, l.hold(argument).Value)
+	return value{Value: l.borrow(owned(l.merged(result), argument.t)), t: argument.t}
+}
+
+// functionValue returns the closure that calls the function named at n. If that takes structs, a thunk adopts them.
+func (l *Lowerer) functionValue(f types.Func, n syntax.Node) native.Value {
+	t := f.Type()
+	if !slices.ContainsFunc(t.Args, func(t *types.Type) bool { return t.Kind == types.Struct }) {
+		return l.b.FunctionValue(l.function(f))
+	}
+	thunk := l.b.DeclareFunction(f.LinkName()+".adopting", l.signature(t, native.Ptr))
+	l.thunks = append(l.thunks, func() {
+		if l.b.Symbols[thunk].Linkage != native.Declared {
+			return
+		}
+		l.begin(thunk, native.Merged, f.Symbol.Name, n, t.Elem)
+		arguments := make([]native.Value, len(t.Args))
+		for i, parameter := range t.Args {
+			if arguments[i] = l.b.Parameter(1 + i); parameter.Kind == types.Struct && !l.plan.Has(n, ownership.Scoped) {
+				arguments[i] = l.adopt(value{Value: arguments[i], t: parameter}).Value
+			}
+		}
+		result := l.b.Call(l.function(f), l.unwind(), arguments...)
+		l.releaseTemporaries(0)
+		l.b.Return(result)
+		l.end()
+	})
+	return l.b.MakeClosure(thunk, 0)
 }

@@ -82,7 +82,7 @@ func (l *Lowerer) name(n syntax.Node) value {
 		if t.Kind == types.Pointer {
 			return value{Value: l.b.FunctionAddress(l.function(f)), t: t}
 		}
-		return value{Value: l.b.FunctionValue(l.function(f)), t: t}
+		return value{Value: l.functionValue(f, n), t: t}
 	}
 	l.fail(n, "`%s` as a value", l.tree.Text(n))
 	return value{}

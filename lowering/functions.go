@@ -114,7 +114,11 @@ func (l *Lowerer) parameters(f *check.Function) {
 	}
 	for i, t := range f.Type.Args {
 		l.at(f.Locals[i].Node)
-		l.declare(l.plan.BindingOf(f.Locals[i]), value{Value: l.b.Parameter(first + i), t: t})
+		id, argument := l.plan.BindingOf(f.Locals[i]), value{Value: l.b.Parameter(first + i), t: t}
+		if l.plan.Bindings[id].Adopts {
+			argument = l.adopt(argument)
+		}
+		l.declare(id, argument)
 	}
 	if l.options.Debug {
 		l.b.EndParameters()

@@ -187,13 +187,15 @@ fn apply(f: fn () -> int) -> int { return f(); }
 			let mut sum = Vector { x: 0.0, y: 0.0 };
 			for v in vs { sum = add(sum, add(v, vs[0])); }
 			return sum.x; }`,
-		"recursion":   `fn f(t: Tree?) -> int { if t == null { return 0; } return t.name.length + f(t.left); }`,
-		"a cursor":    `fn f(t: Tree?) -> int { let mut at = t; let mut n = 0; while at != null { at = at.left; n += 1; } return n; }`,
-		"patterns":    `fn f(t: Term) -> int { match t { Term.Leaf { name } => return name.length, Term.Not { inner } => return f(inner) } }`,
-		"temporaries": `fn f(n: int) -> int { let line = "n=${n}"; return char_code(line + "!") + line.length; }`,
-		"a closure":   `fn f() -> int { let mut n = 0; return apply(fn () -> int { return 1; }) + n; }`,
-		"a move":      `fn f(xs: string[], g: fn () -> string) { let s = g(); xs.push(s); }`,
-		"appending":   `fn f(t: Tree) -> string { let mut s = ""; for i in 0..9 { s = s + i; t.name += i; } return s; }`,
+		"recursion":         `fn f(t: Tree?) -> int { if t == null { return 0; } return t.name.length + f(t.left); }`,
+		"a cursor":          `fn f(t: Tree?) -> int { let mut at = t; let mut n = 0; while at != null { at = at.left; n += 1; } return n; }`,
+		"patterns":          `fn f(t: Term) -> int { match t { Term.Leaf { name } => return name.length, Term.Not { inner } => return f(inner) } }`,
+		"temporaries":       `fn f(n: int) -> int { let line = "n=${n}"; return char_code(line + "!") + line.length; }`,
+		"a closure":         `fn f() -> int { let mut n = 0; return apply(fn () -> int { return 1; }) + n; }`,
+		"closure arguments": `fn f(vs: Vector[], g: fn (Vector) -> float) -> float { return g(vs[0]) + g(add(vs[0], vs[1])); }`,
+		"an array":          `fn f(n: int) -> int { let xs = [n]; xs.push(1); return xs.reduce(0, fn (a, b) => a + b); }`,
+		"a move":            `fn f(xs: string[], g: fn () -> string) { let s = g(); xs.push(s); }`,
+		"appending":         `fn f(t: Tree) -> string { let mut s = ""; for i in 0..9 { s = s + i; t.name += i; } return s; }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if allocations, retains := cost(lowerSource(t, declarations+function, lowering.Options{}), "f"); allocations+retains != 0 {

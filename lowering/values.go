@@ -37,7 +37,15 @@ func (l *Lowerer) retain(v value) native.Value {
 	if v.owned || !l.counts(v) {
 		return v.Value
 	}
+	l.spareCopy(v.Value)
 	return l.b.Retain(v.Value)
+}
+
+// spareCopy is for a value whose only use is to be copied at once. If it was just loaded, it can stay where it lies.
+func (l *Lowerer) spareCopy(v native.Value) {
+	if in := &l.b.Instructions[v]; in.Op == native.OpLoad && int(v) == len(l.b.Instructions)-1 && !l.b.IsNullable(in.Type) {
+		in.Op = native.OpView
+	}
 }
 
 // borrow returns v as borrowed. If it was owned, it lasts as a temporary.
@@ -59,6 +67,7 @@ func (l *Lowerer) hold(v value) value {
 
 // box consumes v and returns a reference to it.
 func (l *Lowerer) box(v native.Value, placement native.Placement) native.Value {
+	l.spareCopy(v)
 	ref := l.b.New(l.b.TypeOf(v), placement)
 	l.b.Store(l.b.Address(ref), v)
 	return ref

@@ -136,6 +136,9 @@ func (p *Planner) decideStorage(id BindingID) {
 	why := p.whyEscapes(binding.Node)
 	stays := why.Cause == noCause
 	binding.Kind, binding.Reason = Counted, why
+	if !stays && binding.Type.Kind == types.Struct && p.tree.Kind(binding.Node) == syntax.Param && p.tree.Kind(binding.Function) == syntax.Lambda {
+		binding.Adopts, facts.mustOwn = true, why
+	}
 	switch {
 	case (binding.Copied || binding.Enclosed) && !stays:
 		binding.Storage, binding.Flat = InHeapCell, binding.Copied

@@ -14,6 +14,8 @@ type callee struct {
 	body *function // if it is in this module
 	// harmless says that it overwrites nothing and keeps nothing.
 	harmless bool
+	// isClosure says that it moves a struct to the heap itself, if that lies in a frame and it would keep it.
+	isClosure bool
 	// traverses is the declared type of an array method that keeps neither its arrays nor its closures.
 	traverses *types.Type
 }
@@ -126,7 +128,7 @@ func (p *Planner) unknownCall(n syntax.Node) {
 func (p *Planner) calleeOf(resolved *check.Call) callee {
 	symbol := resolved.Func.Symbol
 	if resolved.Kind != check.StaticCall || resolved.Spawn.Symbol != nil {
-		return callee{}
+		return callee{isClosure: resolved.Kind == check.ClosureCall}
 	}
 	if index, ok := p.bySymbol[symbol]; ok {
 		if f := &p.functions[index]; slices.EqualFunc(f.checked.Func.Args, resolved.Func.Args, types.Identical) {
@@ -177,8 +179,10 @@ func (p *Planner) argument(n syntax.Node, target callee, position int, at syntax
 	p.lend(n, value)
 	switch {
 	case t.Kind == types.Struct && (value.copied || value.built || value.callee != syntax.None):
+		if p.mark(n, mayBeScoped); target.isClosure {
+			return
+		}
 		value.holder = n
-		p.mark(n, mayBeScoped)
 	case value.site != syntax.None:
 		value.holder = value.site
 		p.mark(value.site, mayBeScoped)
@@ -197,5 +201,20 @@ func (p *Planner) pass(holder syntax.Node, target callee, position int, at synta
 		p.escape(holder, Reason{Cause: captured, At: at})
 	case !target.harmless:
 		p.escape(holder, Reason{Cause: passedToUnknown, At: at, What: p.tree.At(at).A})
+	}
+}
+
+// functionValue walks a named function that is used as a closure. Its name is Scoped if it keeps no struct that it is given.
+func (p *Planner) functionValue(function *types.Symbol, n syntax.Node) {
+	index, known := p.bySymbol[function]
+	if !known || function.Has(types.Generic) {
+		return
+	}
+	p.mark(n, mayBeScoped)
+	f := p.functions[index].checked
+	for _, parameter := range f.Locals[:min(len(f.Type.Args), len(f.Locals))] {
+		if parameter.Type().Kind == types.Struct {
+			p.escapeWith(n, parameter.Node, n)
+		}
 	}
 }

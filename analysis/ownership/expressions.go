@@ -63,6 +63,7 @@ func (p *Planner) named(symbol *types.Symbol, n syntax.Node) origin {
 	case symbol.IsLocal():
 		return p.convert(p.variable(p.BindingOf(symbol), n), symbol.Type(), p.typeOf(n), n)
 	case symbol.Kind != types.GlobalSymbol:
+		p.functionValue(symbol, n)
 		return origin{static: true}
 	}
 	value := origin{copied: symbol.Has(types.Annotated) && p.typeOf(n).Kind == types.Struct}

@@ -64,6 +64,8 @@ type Binding struct {
 	Scoped bool
 	// Fixed says that it borrows one enum for all its life, and so can read that where it already lies.
 	Fixed bool
+	// Adopts says that a lambda may keep this struct parameter, and so first moves it to the heap if it lies in a frame.
+	Adopts bool
 	// Unlisted says that so many bindings are in scope that Drops leaves out the jumps which drop this one. All do.
 	Unlisted bool
 	// Ownerless says that it may refer to an array's element or to raw memory. Retaining those would copy them,
@@ -125,6 +127,7 @@ const (
 	// Hold says that an operand must be retained while it is in use, since its place may be overwritten meanwhile.
 	Hold
 	// Scoped says that a new struct, array, closure or string dies with its expression, and needs no count.
+	// On the name of a function it says that the function keeps no struct that it is given.
 	Scoped
 	// ByValue says that a function, or a call of it, gives its struct as fields rather than on the heap.
 	ByValue

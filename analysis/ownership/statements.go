@@ -61,7 +61,9 @@ func (p *Planner) walkFunction(index uint32) {
 func (p *Planner) enter(f *function) {
 	for _, symbol := range f.checked.Locals[:min(len(f.checked.Type.Args), len(f.checked.Locals))] {
 		t := symbol.Type()
-		p.bind(symbol, symbol.Node, t, origin{ownerless: t.Required().Kind == types.Struct}, symbol.Node)
+		if id := p.bind(symbol, symbol.Node, t, origin{ownerless: t.Required().Kind == types.Struct}, symbol.Node); p.Bindings[id].Enclosed {
+			p.escape(symbol.Node, Reason{Cause: changedElsewhere}) // what a closure does with its value is not followed
+		}
 	}
 	if d := p.tree.At(f.node); d.Kind != syntax.Lambda {
 		for _, decorator := range p.tree.List(d.D) {

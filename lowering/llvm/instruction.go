@@ -100,6 +100,8 @@ func (e *Emitter) ownershipInstruction(in *native.Instruction, a, b *typedValue)
 		return one(e.owner(a.t, a.value))
 	case native.OpIsSole:
 		return one(e.let("call i1 $(ptr $, ptr $, ptr $)", e.support(isSole), a.first, a.second, e.descriptor(e.Element(e.Plain(a.t)))))
+	case native.OpIsUncounted:
+		return one(e.let("call i1 $(ptr $)", e.support(isUncounted), a.second))
 	case native.OpRetain:
 		return e.retain(a.t, a.value)
 	case native.OpRelease:

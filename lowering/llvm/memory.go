@@ -155,7 +155,7 @@ func (e *Emitter) findAddressesTaken(f *native.Function) {
 	}
 	for v := f.First; v < f.End; v++ {
 		switch in := &e.Instructions[v]; in.Op {
-		case native.OpLoad, native.OpDrop, native.OpSwitch, native.OpVariable:
+		case native.OpLoad, native.OpView, native.OpDrop, native.OpSwitch, native.OpVariable:
 		case native.OpStore:
 			note(in.B)
 		default:

@@ -85,6 +85,7 @@ var (
 	lengthenArray   = routineNamed("@.lengthen")
 	checkIndex      = routineNamed("@.check_index")
 	extendArray     = routineNamed("@.extend")
+	isUncounted     = routineNamed("@.is_uncounted")
 	isSole          = routineNamed("@.is_sole")
 	stackArray      = routineNamed("@.stack_array")
 	dropElements    = routineNamed("@.drop_elements")

@@ -224,6 +224,17 @@ other:
   ret i1 false
 }
 
+define internal i1 @.is_uncounted(ptr %object) inlinehint nounwind #0 {
+  %null = icmp eq ptr %object, null
+  br i1 %null, label %none, label %read
+read:
+  %count = call i32 @.count(ptr %object)
+  %uncounted = icmp eq i32 %count, 0
+  ret i1 %uncounted
+none:
+  ret i1 false
+}
+
 define internal void @.share(ptr %object) nounwind #0 {
   %null = icmp eq ptr %object, null
   br i1 %null, label %done, label %read

@@ -127,6 +127,9 @@ func (b *Builder) Owner(v Value) Value { return b.unary(OpOwner, Object, v) }
 // IsSole reports whether a reference is the only one to a whole heap object, so that a new value may take its cell.
 func (b *Builder) IsSole(ref Value) Value { return b.unary(OpIsSole, Bool, ref) }
 
+// IsUncounted reports whether a reference has an owner with no count, which lies in some frame.
+func (b *Builder) IsUncounted(ref Value) Value { return b.unary(OpIsUncounted, Bool, ref) }
+
 // Retain returns an owned v. Use the result in v's place: a reference with no owner, or a string with no count
 // of its own, is copied to the heap. It takes any type, and costs nothing for one that is not counted.
 func (b *Builder) Retain(v Value) Value { return b.unary(OpRetain, b.TypeOf(v), v) }

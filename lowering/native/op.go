@@ -59,6 +59,7 @@ const (
 	OpAddress
 	OpOwner
 	OpIsSole
+	OpIsUncounted
 	OpRetain
 	OpRelease
 	OpDrop
@@ -169,7 +170,8 @@ var ops = [opCount]struct{ name, shape string }{
 	OpVariantName: {"variant_name", "vt-"},
 
 	OpNew: {"new", "---"}, OpMakeRef: {"make_ref", "vv-"}, OpAddress: {"address", "v--"}, OpOwner: {"owner", "v--"},
-	OpIsSole: {"is_sole", "v--"}, OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
+	OpIsSole: {"is_sole", "v--"}, OpIsUncounted: {"is_uncounted", "v--"},
+	OpRetain: {"retain", "v--"}, OpRelease: {"release", "v--"}, OpDrop: {"drop", "vt-"},
 	OpShare: {"share", "v--"}, OpShareInto: {"share_into", "vv-"},
 	OpPublish: {"publish", "vv-"}, OpThreadsRun: {"threads_run", "---"}, OpPeekShared: {"peek_shared", "vv-"},
 	OpLoadShared: {"load_shared", "v--"}, OpSwapShared: {"swap_shared", "vv-"},
