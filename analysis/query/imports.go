@@ -256,9 +256,10 @@ func (o organizer) rewrite(run []syntax.Node) []diagnostics.Edit {
 	}
 	span := Span{Start: o.At(run[0]).Start, End: o.At(run[len(run)-1]).End}
 	text := strings.ReplaceAll(strings.Join(lines, "\n"), "\n", syntax.LineBreak(o.Source))
-	if text == "" {
+	switch text {
+	case "":
 		span.End = uint32(len(o.Source) - len(strings.TrimLeft(o.Source[span.End:], " \t\r\n")))
-	} else if text == o.Source[span.Start:span.End] {
+	case o.Source[span.Start:span.End]:
 		return nil
 	}
 	return []diagnostics.Edit{{Span: span, Text: text}}
