@@ -141,3 +141,23 @@ fn main() ![io] {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestThreadLocalsGoWithTheirThread(t *testing.T) {
+	const program = `thread_local let mut names: string[] = [];
+fn main() ![io, clock] {
+    let tasks: Task<int>[] = [];
+    for i in 0..8 {
+        tasks.push(spawn fn () -> int {
+            names.push("task ${i}");
+            sleep(20);
+            return 1;
+        });
+    }
+    print(join_all(tasks).length);
+}`
+	for _, flag := range []string{"--oracle=heap", "--sanitize=address"} {
+		if got := testenv.Run(t, program, "-O0", flag); got.Stdout != "8\n" || got.Stderr != "" {
+			t.Errorf("%s: got %+v", flag, got)
+		}
+	}
+}

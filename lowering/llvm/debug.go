@@ -96,7 +96,7 @@ func (e *Emitter) debugInstruction(in *native.Instruction) {
 	e.location = 0
 }
 
-// declareVariable shows a reference as what it points to.
+// declareVariable shows a reference or an array as what it points to.
 func (e *Emitter) declareVariable(in *native.Instruction) {
 	m, line, position := &e.metadata, number(e.span.Line), 0
 	inner := m.debug.scopes[len(m.debug.scopes)-1].node
@@ -115,10 +115,16 @@ func (e *Emitter) declareVariable(in *native.Instruction) {
 		e.do("store ptr $, ptr $", address, slot)
 		address, steps = slot, append(steps, "DW_OP_deref")
 	}
-	if e.Kind(t) == native.KindRef {
-		t, steps = e.Element(t), append(steps, "DW_OP_deref, DW_OP_constu, 281474976710655, DW_OP_and")
+	var shown operand
+	switch e.Kind(t) {
+	case native.KindRef:
+		shown, steps = e.debugType(e.Element(t)), append(steps, "DW_OP_deref, DW_OP_constu, 281474976710655, DW_OP_and")
+	case native.KindArray:
+		shown, steps = e.debugElements(t), append(steps, "DW_OP_deref")
+	default:
+		shown = e.debugType(t)
 	}
 	variable := m.add("!DILocalVariable(name: $, arg: $, scope: $, file: $, line: $, type: $)",
-		e.quotedText(e.Instructions[in.B].Text()), number(position), inner, m.debug.file, line, e.debugType(t))
+		e.quotedText(e.Instructions[in.B].Text()), number(position), inner, m.debug.file, line, shown)
 	e.do("call void $(metadata ptr $, metadata $, metadata !DIExpression($))", e.support(debugDeclare), address, variable, text(strings.Join(steps, ", ")))
 }

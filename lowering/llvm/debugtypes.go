@@ -20,7 +20,6 @@ func (e *Emitter) debugType(t native.Type) operand {
 	node = m.reserve()
 	m.debug.types[debugType{e.unit, t}] = node
 	info, name := &e.Types[t], quoted(string(e.AppendTypeName(nil, t)))
-	length := func(name string, offset uint32) string { return e.debugMember(name, e.debugType(native.I64), offset) }
 	switch info.Kind {
 	case native.KindPtr, native.KindObject:
 		return e.debugPointer(node, null)
@@ -28,10 +27,10 @@ func (e *Emitter) debugType(t native.Type) operand {
 		return e.debugPointer(node, e.debugType(info.Element))
 	case native.KindString:
 		char := m.add(`!DIBasicType(name: "char", size: 8, encoding: DW_ATE_signed_char)`)
-		return e.debugStruct(node, name, info.Size, e.debugMember("data", e.debugPointer(m.reserve(), char), 0), length("length", 8))
+		return e.debugStruct(node, name, info.Size, e.debugMember("data", e.debugPointer(m.reserve(), char), 0),
+			e.debugMember("length", e.debugType(native.I64), 8))
 	case native.KindArray:
-		data := e.debugMember("data", e.debugPointer(m.reserve(), e.debugType(info.Element)), 0)
-		return e.debugPointer(node, e.debugStruct(m.reserve(), name, 24, data, length("length", 8), length("capacity", 16)))
+		return e.debugPointer(node, e.debugElements(t))
 	case native.KindAny, native.KindClosure, native.KindInterface:
 		words, pointer := debugWords[info.Kind], e.debugType(native.Ptr)
 		return e.debugStruct(node, name, info.Size, e.debugMember(words[0], pointer, 0), e.debugMember(words[1], pointer, 8))
@@ -46,6 +45,12 @@ func (e *Emitter) debugType(t native.Type) operand {
 		encoding := pick(t.IsFloat(), "float", pick(t.IsSigned(), "signed", pick(t == native.Bool, "boolean", "unsigned")))
 		return m.define(node, "!DIBasicType(name: $, size: $, encoding: DW_ATE_$)", name, number(8*info.Size), text(encoding))
 	}
+}
+
+// debugElements describes an array's object as the elements that it has at the time.
+func (e *Emitter) debugElements(array native.Type) operand {
+	return e.metadata.add("!DICompositeType(tag: DW_TAG_array_type, baseType: $, size: 192, dataLocation: !DIExpression(DW_OP_push_object_address, DW_OP_deref), "+
+		"elements: !{!DISubrange(count: !DIExpression(DW_OP_push_object_address, DW_OP_plus_uconst, 8, DW_OP_deref))})", e.debugType(e.Element(array)))
 }
 
 var debugWords = map[native.Kind][2]string{

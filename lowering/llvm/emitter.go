@@ -117,7 +117,7 @@ func (e *Emitter) end() []byte {
 	text := e.out
 	clear(e.inlinable)
 	clear(e.pending)
-	e.out, e.own.Module, e.options, e.frame.source = nil, nil, Options{}, nil
+	e.out, e.own.Module, e.options, e.source = nil, nil, Options{}, nil
 	return text
 }
 

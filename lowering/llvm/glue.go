@@ -131,7 +131,7 @@ func (e *Emitter) defineLastRelease(name string, t native.Type) {
 	s.attributes |= native.NoInline
 	e.print("\n")
 	e.open(s)
-	e.do("call void $(ptr %p0, ptr $)", e.helper(helper), e.descriptor(e.Element(t)))
+	e.do("call void $(ptr %p0, ptr $) alwaysinline", e.helper(helper), e.descriptor(e.Element(t)))
 	e.do("ret void")
 	e.close(name, linkages[native.Merged])
 }

@@ -44,14 +44,14 @@ func wholeValueSuffix(place access) operand { return text(pick(place == rawAcces
 func (e *Emitter) load(t native.Type, address value) value {
 	class, name := e.shape(t)
 	at := address.first
-	switch {
-	case class == nothing:
+	switch class {
+	case nothing:
 		return value{}
-	case class == inMemory:
+	case inMemory:
 		result := e.temporary(t)
 		e.copy(result, at, t, address.access)
 		return one(result)
-	case class == scalar:
+	case scalar:
 		return one(e.let("load $, ptr $$", name, at, e.accessSuffix(address.access, name)))
 	}
 	first := e.let("load ptr, ptr $$", at, e.accessSuffix(address.access, text("ptr")))

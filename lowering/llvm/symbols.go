@@ -66,9 +66,9 @@ func (e *Emitter) writeSymbol(name string, index uint32) {
 	}
 }
 
-// globalAddress also tells the heap check of each counted global, since what one holds at exit is no leak.
+// globalAddress also tells the runtime of what it must empty: a thread-local, or for the heap check any global.
 func (e *Emitter) globalAddress(symbol native.Symbol) value {
-	if e.options.Heap == "check" && e.Types[e.Symbols[symbol].Type].Counted {
+	if info := &e.Symbols[symbol]; e.Types[info.Type].Counted && (e.options.Heap == "check" || info.Attributes&native.ThreadLocal != 0) {
 		e.noteGlobal(symbol)
 	}
 	return value{first: e.symbol(symbol), access: globalAccess}
