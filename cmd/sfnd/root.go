@@ -11,8 +11,12 @@ import (
 func newRootCommand() *cobra.Command {
 	g := &globalFlags{color: "auto"}
 	root := &cobra.Command{
-		Use:           "sfnd",
-		Short:         "A language server, checker and compiler for Sailfin",
+		Use:   "sfnd",
+		Short: "A language server, checker and compiler for Sailfin",
+		Example: `  sfnd check                 # the project around the current folder
+  sfnd --once src --out ir   # check, and write LLVM text for each module
+  sfnd watch                 # the same, again on each change
+  sfnd run hello.sfn`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
