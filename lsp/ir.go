@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
@@ -33,32 +31,15 @@ type (
 		Position     *protocol.Position              `json:"position,omitzero"`
 	}
 	irResult struct {
-		Text     string     `json:"text"`
-		Mappings irMappings `json:"mappings"`
-		Stale    bool       `json:"stale"`
+		Text     string      `json:"text"`
+		Mappings []irMapping `json:"mappings"`
+		Stale    bool        `json:"stale"`
 	}
 	irMapping struct {
 		Line  int            `json:"line"`
 		Range protocol.Range `json:"range"`
 	}
-	irMappings []irMapping
 )
-
-// MarshalJSON is written out because a module has a mapping for each of its tens of thousands of lines, and runs of them share a range.
-func (mappings irMappings) MarshalJSON() ([]byte, error) {
-	out, shared := append(make([]byte, 0, 100*len(mappings)+2), '['), []byte(nil)
-	for i, m := range mappings {
-		if r := m.Range; i == 0 || r != mappings[i-1].Range {
-			shared = fmt.Appendf(shared[:0], `,"range":{"start":{"line":%d,"character":%d},"end":{"line":%d,"character":%d}}}`,
-				r.Start.Line, r.Start.Character, r.End.Line, r.End.Character)
-		}
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(strconv.AppendInt(append(out, `{"line":`...), int64(m.Line), 10), shared...)
-	}
-	return append(out, ']'), nil
-}
 
 func (v *view) ir(src source, params *irParams) (*irResult, error) {
 	if params.Format != llvmFormat && params.Format != nativeFormat {
