@@ -192,7 +192,7 @@ fn apply(f: fn () -> int) -> int { return f(); }
 		"patterns":          `fn f(t: Term) -> int { match t { Term.Leaf { name } => return name.length, Term.Not { inner } => return f(inner) } }`,
 		"temporaries":       `fn f(n: int) -> int { let line = "n=${n}"; return char_code(line + "!") + line.length; }`,
 		"a closure":         `fn f() -> int { let mut n = 0; return apply(fn () -> int { return 1; }) + n; }`,
-		"closure arguments": `fn f(vs: Vector[], g: fn (Vector) -> float) -> float { return g(vs[0]) + g(add(vs[0], vs[1])); }`,
+		"closure arguments": `fn f(vs: Vector[], g: fn (Vector) -> float) -> float { for v in vs { g(v); } return g(vs[0]) + g(add(vs[0], vs[1])); }`,
 		"an array":          `fn f(n: int) -> int { let xs = [n]; xs.push(1); return xs.reduce(0, fn (a, b) => a + b); }`,
 		"a move":            `fn f(xs: string[], g: fn () -> string) { let s = g(); xs.push(s); }`,
 		"appending":         `fn f(t: Tree) -> string { let mut s = ""; for i in 0..9 { s = s + i; t.name += i; } return s; }`,

@@ -9,6 +9,7 @@ import (
 type facts struct {
 	bit         bindingSet
 	holdsMemory bool
+	regions     int // around its declaration
 
 	// What it is given.
 	mustOwn  Reason
@@ -17,11 +18,14 @@ type facts struct {
 	site     syntax.Node
 	dynamic  bool // some value is not a literal
 	copies   bool // some value is a copy of a struct
+	isAlias  bool // some value is another binding's
 	assigned bool
 
 	// How it is used.
 	pinned  bool // its value is never moved out
 	aliased bool // another binding refers to its struct
+	// givenAway is a call of a closure, which may move its struct to the heap. A later use makes it start there.
+	givenAway Reason
 
 	// What happens while it is live.
 	outlivedPlaces   places
@@ -44,7 +48,7 @@ type lender struct {
 func (p *Planner) declare(symbol *types.Symbol, node syntax.Node, t *types.Type) BindingID {
 	id := BindingID(len(p.Bindings))
 	binding := Binding{Symbol: symbol, Type: t, Node: node, Function: p.current.node}
-	facts := facts{holdsMemory: holdsMemory(t)}
+	facts := facts{holdsMemory: holdsMemory(t), regions: len(p.regions)}
 	if symbol == nil {
 		p.hidden[node] = id
 	} else {
@@ -113,6 +117,7 @@ func (p *Planner) alias(id BindingID, value origin, at syntax.Node) {
 		return
 	}
 	binding := &p.Bindings[id]
+	p.facts[id].isAlias = true
 	if p.facts[value.root].aliased = true; value.root > id || binding.Enclosed {
 		p.escape(value.holder, Reason{Cause: stored, At: at, What: binding.Node})
 		binding.Ownerless = binding.Type.Required().Kind == types.Struct

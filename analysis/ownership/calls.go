@@ -176,8 +176,12 @@ func (p *Planner) argument(n syntax.Node, target callee, position int, at syntax
 	if !IsCounted(t) {
 		return
 	}
+	last := target.isClosure && t.Kind == types.Struct && !value.copied && p.mayBeLastUse(value)
 	p.lend(n, value)
 	switch {
+	case last:
+		p.facts[value.root].givenAway = Reason{Cause: passedToUnknown, At: at, What: p.tree.At(at).A}
+		return
 	case t.Kind == types.Struct && (value.copied || value.built || value.callee != syntax.None):
 		if p.mark(n, mayBeScoped); target.isClosure {
 			return
@@ -190,6 +194,14 @@ func (p *Planner) argument(n syntax.Node, target callee, position int, at syntax
 	if declared := target.traverses; declared == nil || position >= len(declared.Args) || declared.Args[position].Kind == types.Parameter {
 		p.pass(value.holder, target, position, at)
 	}
+}
+
+// mayBeLastUse reports whether a value is a local that nothing else refers to, and that only later text could use again.
+func (p *Planner) mayBeLastUse(value origin) bool {
+	binding, facts := &p.Bindings[value.root], &p.facts[value.root]
+	return value.name != syntax.None && binding.Symbol.Kind == types.LocalSymbol && !binding.Symbol.Has(types.Assigned|types.AddressTaken) &&
+		!facts.aliased && !facts.isAlias && facts.regions == len(p.regions) &&
+		!slices.ContainsFunc(p.operands, func(o operand) bool { return o.root == value.root })
 }
 
 // pass records that a value escapes if the callee keeps that parameter.

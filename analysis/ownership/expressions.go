@@ -88,6 +88,9 @@ func (p *Planner) variable(id BindingID, n syntax.Node) origin {
 	if !IsCounted(binding.Type) {
 		return origin{}
 	}
+	if why := p.facts[id].givenAway; why.Cause != noCause {
+		p.escape(binding.Node, why)
+	}
 	value := origin{root: id, name: n, holder: binding.Node, copied: binding.Copied}
 	if binding.Function != p.current.node {
 		if value.root, value.name = 0, syntax.None; !binding.Copied {
