@@ -113,6 +113,7 @@ const (
 	BadPattern         Code = "E2020"
 	BadInstance        Code = "E2021"
 	NotAValue          Code = "E2022"
+	UsedBeforeComputed Code = "E2023"
 )
 
 // Warnings of sfnd's own about source text.

@@ -32,7 +32,8 @@ func (p *parser) refuseType(start uint32, code diagnostics.Code, message, hint s
 func (p *parser) singleType(inCast bool) Node {
 	depth := p.depth
 	p.nest()
-	start, n := p.Start, None
+	var n Node
+	start := p.Start
 	switch op := p.Kind; {
 	case op == Star || op == Amp:
 		p.advance()

@@ -154,7 +154,7 @@ func (c *Checker) callFunction(n syntax.Node, call Call, want *types.Type) *type
 	if len(call.Type.Effects) > 0 {
 		c.needCall(d.A, s, call.Type.Effects)
 	}
-	if given, most := len(arguments)+skipped, len(call.Type.Args); given > most || given < most && (given < s.RequiredParams() || call.Kind == InterfaceCall) {
+	if given, most := len(arguments)+skipped, len(call.Type.Args); given > most || given < most && (given < s.RequiredParams() || call.Kind == InterfaceCall && s.Has(types.Generic)) {
 		finding := c.wrongArgumentCount(d, max(s.RequiredParams()-skipped, 0), max(most-skipped, 0))
 		finding.Hint = "it is `" + s.Header() + "`"
 		c.relateTo(finding, s, declaredHere)

@@ -147,7 +147,7 @@ func (c *Checker) Reset(poison bool) {
 	c.symbols.reset()
 	c.functions.reset()
 	c.lists.reset()
-	c.scopes.reset()
+	c.forgetNames()
 	clear(c.reads)
 	c.unit, c.units, c.lastRead = unit{}, 0, nil
 	c.declared, c.chain, c.guards = c.declared[:0], c.chain[:0], c.guards[:0]

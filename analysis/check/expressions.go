@@ -151,6 +151,9 @@ func (c *Checker) namedValue(n syntax.Node, s *types.Symbol, want *types.Type) *
 	case s.Kind == types.RoutedSymbol:
 		return c.fail(diagnostics.FunctionAsValue, n, "call it", "`%s` stands for a function, and is not a value", s.Name)
 	}
+	if c.fn.Function == nil {
+		c.requireInitialised(n, s)
+	}
 	return c.typeOf(s)
 }
 

@@ -25,6 +25,21 @@ func (c *Checker) globalVariable(d *syntax.Data, s *types.Symbol) {
 	}
 }
 
+// requireInitialised reports a global's value that reads one which is computed later. Literals are there from the start.
+func (c *Checker) requireInitialised(n syntax.Node, s *types.Symbol) {
+	if s.Kind != types.GlobalSymbol || s.Module != c.module || s.Node < c.owner.Node || c.typeOf(s) == cyclicGlobal {
+		return
+	}
+	value := s.Tree().At(s.Tree().At(s.Node).C)
+	if value.Kind == syntax.Unary && value.Op == syntax.Minus {
+		value = s.Tree().At(value.A)
+	}
+	if value.Kind < syntax.IntLit || value.Kind > syntax.NullLit {
+		finding := c.report(diagnostics.UsedBeforeComputed, n, "`%s` has no value yet, since globals are computed in order", s.Name)
+		c.relateTo(finding, s, "it is computed here")
+	}
+}
+
 // cyclicGlobal is the type of a global whose value leads to a cycle of globals that have no annotation.
 var cyclicGlobal = types.NewInvalid()
 

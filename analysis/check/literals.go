@@ -109,10 +109,11 @@ func (c *Checker) requireFields(d *syntax.Data, t *types.Type, s *types.Symbol, 
 			missing = append(missing, field.Symbol.Name)
 		}
 	}
-	code, explained := diagnostics.UnknownLiteralField, 0
+	explained := 0
 	for _, init := range c.tree.List(d.C) {
 		if name := c.tree.At(init).A; c.info.SymbolOf(name) == nil {
-			if code = diagnostics.UnknownLiteralField; explained < len(missing) {
+			code := diagnostics.UnknownLiteralField
+			if explained < len(missing) {
 				code = diagnostics.UnknownField
 			}
 			explained++

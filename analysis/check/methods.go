@@ -158,6 +158,7 @@ func (c *Checker) primitiveCall(n syntax.Node, d *syntax.Data, t, want *types.Ty
 		c.fail(diagnostics.UnknownMethod, callee.B, foreignNames[name], "`%s` has no method `len`", t)
 	case name != "":
 		finding := c.report(diagnostics.UnknownMethod, callee.B, "`%s` has no method `%s`", t, name)
+		finding.Hint = "a function in scope that takes it first can be called this way, so declare or import one"
 		c.suggest(finding, callee.B, func(yield func(string, *types.Symbol) bool) {
 			if t.Kind == types.Array && !yield("push", nil) || methods == nil {
 				return

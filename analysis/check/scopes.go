@@ -27,7 +27,7 @@ type shadow struct {
 	local *types.Symbol
 }
 
-func (s *scopes) reset() { s.meanings, s.shadowed = s.meanings[:0], s.shadowed[:0] }
+func (s *scopes) forgetNames() { s.meanings, s.shadowed = s.meanings[:0], s.shadowed[:0] }
 
 func (s *scopes) makeRoomForNames(n int) {
 	if more := n - len(s.meanings); more > 0 {

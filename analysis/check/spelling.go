@@ -83,7 +83,7 @@ func (c *Checker) suggest(finding *diagnostics.Diagnostic, n syntax.Node, candid
 	if finding == &c.discarded || c.info != &c.root || len(c.found) > syntax.MaxDiagnostics || len(typed) > longestName {
 		return
 	}
-	reach := min((len(typed)+2)/3, 3)
+	reach := min((len(typed)+2)/3, 2)
 	best, bestCost, bestSuits, tied := "", 0, false, false
 	for name, s := range candidates {
 		if name == typed || name == best || max(len(name)-len(typed), len(typed)-len(name)) > reach {
@@ -94,7 +94,9 @@ func (c *Checker) suggest(finding *diagnostics.Diagnostic, n syntax.Node, candid
 			continue
 		}
 		fits := s == nil || suits == nil || suits(s)
-		if !fits {
+		if !fits && 4*cost > len(typed) {
+			continue
+		} else if !fits {
 			cost += reach + 1
 		}
 		if best == "" || cost < bestCost {
