@@ -21,11 +21,11 @@ const (
 func (m *Module) Own(name string, space Space) *Symbol {
 	s := m.names()
 	if space&ValueNames != 0 {
-		if symbol := s.values[name]; symbol != nil || space == ValueNames {
+		if symbol := s.find(name, false); symbol != nil || space == ValueNames {
 			return symbol
 		}
 	}
-	return s.types[name]
+	return s.find(name, true)
 }
 
 // Lookup resolves a name at the top level of m: its own declarations, its imports, then the environment.
@@ -173,7 +173,7 @@ func (m *Module) Offered() iter.Seq2[string, *Symbol] {
 
 func (m *Module) offeredNames() []string {
 	s := m.names()
-	names := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(s.values)), maps.Keys(s.types)), maps.Keys(s.exported))
+	names := s.appendOwnNames(slices.Collect(maps.Keys(s.exported)))
 	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "_") })
 }
 
@@ -181,7 +181,7 @@ func (m *Module) offeredNames() []string {
 func (m *Module) Visible() iter.Seq2[string, *Symbol] {
 	s := m.names()
 	names := slices.AppendSeq(slices.Collect(maps.Keys(s.imported)), maps.Keys(m.env.Namespaces))
-	names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(s.values)), maps.Keys(s.types))
+	names = s.appendOwnNames(names)
 	for _, given := range [...]*Module{m.env.Prelude, m.env.Builtins, m.env.Intrinsics} {
 		if given != nil {
 			names = append(names, given.offeredNames()...)

@@ -8,10 +8,10 @@ import (
 
 // scope holds a module's top-level names. The first of two declarations of a name wins.
 type scope struct {
-	decls         []*Symbol // one for each of the outline's Decls; nil for imports and exports
-	values, types map[string]*Symbol
-	imported      map[string]link // by the name that this module uses
-	exported      map[string]link // by the name that importers use, where `export` renames or re-exports
+	decls         []*Symbol          // one for each of the outline's Decls; nil for imports and exports
+	values, types map[string]*Symbol // only where a search of decls would be slow
+	imported      map[string]link    // by the name that this module uses
+	exported      map[string]link    // by the name that importers use, where `export` renames or re-exports
 }
 
 // link is a name in another module, or in this one if target is negative.
@@ -34,9 +34,9 @@ func (m *Module) declareAll() *scope {
 		return new(scope)
 	}
 	tree := m.summary.Outline
-	s := &scope{
-		decls: make([]*Symbol, len(tree.Decls)), values: make(map[string]*Symbol, len(tree.Decls)),
-		types: map[string]*Symbol{}, imported: map[string]link{},
+	s := &scope{decls: make([]*Symbol, len(tree.Decls)), imported: map[string]link{}}
+	if len(tree.Decls) > searchableDecls {
+		s.values, s.types = make(map[string]*Symbol, len(tree.Decls)), map[string]*Symbol{}
 	}
 	imports := 0
 	for i, n := range tree.Decls {
@@ -58,16 +58,44 @@ func (m *Module) declareAll() *scope {
 			symbol = m.declare(new(Symbol), n, nil)
 		}
 		s.decls[i] = symbol
-		table := s.values
-		if symbol.IsType() {
-			table = s.types
-		}
-		if symbol.Kind != TestSymbol && table[symbol.Name] == nil {
+		if table := s.table(symbol.IsType()); table != nil && symbol.isNamed() && table[symbol.Name] == nil {
 			table[symbol.Name] = symbol
 		}
 	}
 	m.kept = nil
 	return s
+}
+
+const searchableDecls = 40
+
+func (s *Symbol) isNamed() bool { return s != nil && s.Kind != TestSymbol }
+
+func (s *scope) table(ofTypes bool) map[string]*Symbol {
+	if ofTypes {
+		return s.types
+	}
+	return s.values
+}
+
+func (s *scope) find(name string, isType bool) *Symbol {
+	if table := s.table(isType); table != nil {
+		return table[name]
+	}
+	for _, symbol := range s.decls {
+		if symbol.isNamed() && symbol.Name == name && symbol.IsType() == isType {
+			return symbol
+		}
+	}
+	return nil
+}
+
+func (s *scope) appendOwnNames(names []string) []string {
+	for _, symbol := range s.decls {
+		if symbol.isNamed() {
+			names = append(names, symbol.Name)
+		}
+	}
+	return names
 }
 
 func (s *scope) link(tree *syntax.Tree, d *syntax.Data, target int) {
