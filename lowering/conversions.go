@@ -38,6 +38,8 @@ func (l *Lowerer) convert(v value, to *types.Type, n syntax.Node) value {
 		return l.fromUnion(v, to)
 	case check.ToInterface:
 		return owned(l.b.MakeInterface(l.retain(l.asPassed(v)), l.methodTable(v.t, to)), to)
+	case check.FromInterface:
+		return l.fromInterface(v, to)
 	case check.ToAny:
 		if v.t.Kind == types.NullKind || v.t.Kind == types.VoidKind {
 			return value{Value: l.b.Zero(native.Any), t: to}
@@ -130,6 +132,15 @@ func (l *Lowerer) fromUnion(v value, to *types.Type) value {
 		l.convertOnPath(result, l.load(l.payload(union, i, 0)), to, syntax.None)
 	}
 	return owned(l.merged(result), to)
+}
+
+func (l *Lowerer) fromInterface(v value, to *types.Type) value {
+	held, other, matches := l.borrow(v), l.b.NewBlock(), l.b.NewBlock()
+	l.b.Branch(l.b.Is(held, l.passed(to)), matches, other)
+	l.b.Start(other)
+	l.stop("wrong type", "this `"+v.t.String()+"` holds no `"+to.String()+"`")
+	l.b.Start(matches)
+	return owned(l.b.Retain(l.b.InterfaceRef(l.stored(to), held)), to)
 }
 
 // pointerTo returns the address of a value that has no place of its own.

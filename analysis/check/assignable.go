@@ -137,6 +137,8 @@ func castable(from, to *types.Type) bool {
 	switch plainConversion(from.Required(), to) {
 	case NoConversion, ToInterface:
 		return from.Kind == types.NullKind && to.Kind == types.IntKind
+	case FromInterface:
+		return satisfies(to, from.Required())
 	case StringBytes:
 		// `text as int` reads as parsing, which it is not; an address is spelt with its width.
 		return to.Kind == types.Pointer || to.Bits == 64 && to != types.Int

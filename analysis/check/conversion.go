@@ -11,16 +11,17 @@ type Conversion uint8
 
 // Conversions.
 const (
-	NoConversion Conversion = iota // the types are not convertible
-	Same                           // the same representation: identical types, two pointers, or twin structs
-	Numeric                        // between integers, floats and, from a boolean, to either
-	FromNull                       // `null` as the target's null or zero value
-	Wrap                           // to `T?`: convert to T first
-	Unwrap                         // from `T?`: convert on from T
-	Rewrap                         // from `T?` to a type that can be null: null stays null, the rest converts from T
-	ToUnion                        // to the member UnionMember(from, to), converting first
-	FromUnion                      // from a union, by its active member; a member that does not convert panics
-	ToInterface                    // from a struct; Type.Implementation gives each method
+	NoConversion  Conversion = iota // the types are not convertible
+	Same                            // the same representation: identical types, two pointers, or twin structs
+	Numeric                         // between integers, floats and, from a boolean, to either
+	FromNull                        // `null` as the target's null or zero value
+	Wrap                            // to `T?`: convert to T first
+	Unwrap                          // from `T?`: convert on from T
+	Rewrap                          // from `T?` to a type that can be null: null stays null, the rest converts from T
+	ToUnion                         // to the member UnionMember(from, to), converting first
+	FromUnion                       // from a union, by its active member; a member that does not convert panics
+	ToInterface                     // from a struct; Type.Implementation gives each method
+	FromInterface                   // to the struct that it holds; any other panics
 	ToAny
 	FromAny
 	ToText        // a value's text form; a `u8` that is added to a string is one byte
@@ -73,6 +74,8 @@ func plainConversion(from, to *types.Type) Conversion {
 		return Numeric
 	case from.Kind == types.Struct && to.Kind == types.Interface:
 		return ToInterface
+	case from.Kind == types.Interface && to.Kind == types.Struct:
+		return FromInterface
 	case from.Kind == types.StringKind && address:
 		return StringBytes
 	case from.Kind == types.Pointer && to.Kind == types.Pointer:

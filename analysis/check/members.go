@@ -45,12 +45,20 @@ func (c *Checker) member(n syntax.Node, d *syntax.Data, want *types.Type) *types
 		uses := c.open[s] // its length says nothing of its elements
 		defer put(&c.open, s, append(uses, d.A))
 	}
-	return c.memberOf(n, c.operand(d.A), want)
+	return c.memberOf(n, c.operand(d), want)
 }
 
 // operand checks what stands before a dot, and returns the type that it is used as.
-func (c *Checker) operand(n syntax.Node) *types.Type {
-	return c.narrowed(n, c.required(n, c.valueOf(n, nil)))
+func (c *Checker) operand(member *syntax.Data) *types.Type {
+	n := member.A
+	t := c.required(n, c.valueOf(n, nil))
+	if t.Kind == types.Interface && t.Symbol.Member(c.tree.NameText(member.B)) == nil {
+		if known := c.knownType(n); known != nil && known.Kind == types.Struct && satisfies(known, t) {
+			c.setTarget(n, known)
+			return known
+		}
+	}
+	return c.narrowed(n, t)
 }
 
 // access records what a Member reads, and returns its type.

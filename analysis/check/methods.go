@@ -22,7 +22,7 @@ func (c *Checker) memberCall(n syntax.Node, d *syntax.Data, want *types.Type) *t
 	if s := c.openArray(callee.A); s != nil && isPush {
 		return c.firstPush(n, s, callee.A, arguments[0])
 	}
-	t := c.operand(callee.A)
+	t := c.operand(callee)
 	if t.Kind == types.Pointer && t.Elem.Kind == types.Struct && t.Elem.Symbol.Member(c.tree.NameText(callee.B)) != nil &&
 		t.Elem.Symbol.Member(c.tree.NameText(callee.B)).Kind == types.MethodSymbol {
 		t = t.Elem

@@ -74,20 +74,23 @@ func (c *Checker) knownVariant(n syntax.Node, enum *types.Type) *types.Symbol {
 	return nil
 }
 
+// knownType returns the type that a test has shown the value at n to hold, or nil.
+func (c *Checker) knownType(n syntax.Node) *types.Type {
+	switch test := c.narrowing(n); c.tree.Kind(test) {
+	case syntax.Is:
+		return c.info.TypeOf(c.tree.At(test).B)
+	case syntax.PathPattern:
+		return c.info.TypeOf(test)
+	}
+	return nil
+}
+
 // narrowed uses a union or an `any` as the type that it is known to hold, and returns that.
 func (c *Checker) narrowed(n syntax.Node, t *types.Type) *types.Type {
 	if t.Kind != types.Union && t.Kind != types.AnyKind {
 		return t
 	}
-	test := c.narrowing(n)
-	switch c.tree.Kind(test) {
-	case syntax.Is:
-		test = c.tree.At(test).B
-	case syntax.PathPattern:
-	default:
-		return t
-	}
-	if known := c.info.TypeOf(test); known != nil && known.Kind > types.NullKind && known.Kind != types.Interface && assignable(t, known) {
+	if known := c.knownType(n); known != nil && known.Kind > types.NullKind && known.Kind != types.Interface && assignable(t, known) {
 		c.setTarget(n, known)
 		return known
 	}

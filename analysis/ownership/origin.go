@@ -185,7 +185,7 @@ func (p *Planner) convert(value origin, from, to *types.Type, n syntax.Node) ori
 	case check.ToText:
 		p.lookAt(value)
 		return origin{fresh: true, site: n}
-	case check.VariantNumber, check.FromAny, check.FromUnion:
+	case check.VariantNumber, check.FromAny, check.FromUnion, check.FromInterface:
 		p.lookAt(value)
 		return origin{fresh: true}
 	}
