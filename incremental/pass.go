@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -116,6 +117,9 @@ func (r *run) each(files []*File, do func(*worker, *File) error) error {
 	var first error
 	r.e.workers.each(len(files), func(w *worker, i int) bool {
 		w.stats = r.Stats
+		if r.Interruptible {
+			runtime.Gosched() // or, with every core busy, the goroutine that reads a keystroke waits 10 ms for its turn
+		}
 		err := r.ctx.Err()
 		if err == nil && r.Interruptible && r.e.queue.pending.Load() {
 			err = ErrSuperseded
