@@ -22,9 +22,15 @@ func (t *Type) appendText(out []byte, key bool) []byte {
 	case Optional:
 		return append(t.Elem.appendOperand(out, key), '?')
 	case Pointer:
-		return t.Elem.appendText(append(out, '*'), key)
+		return t.Elem.appendEnclosed(append(out, '*'), key, t.Elem.Kind == Union)
 	case Union:
-		return appendTypes(out, t.Args, " | ", key)
+		for i, member := range t.Args {
+			if i > 0 {
+				out = append(out, " | "...)
+			}
+			out = member.appendEnclosed(out, key, member.Kind == Function)
+		}
+		return out
 	case Function:
 		return t.appendResult(append(appendTypes(append(out, "fn("...), t.Args, ", ", key), ')'), key)
 	case Struct, Enum, Interface, Parameter:
@@ -60,7 +66,11 @@ func (t *Type) canonicalName() string {
 }
 
 func (t *Type) appendOperand(out []byte, key bool) []byte {
-	if t.Kind == Function || t.Kind == Union || t.Kind == Pointer {
+	return t.appendEnclosed(out, key, t.Kind == Function || t.Kind == Union || t.Kind == Pointer)
+}
+
+func (t *Type) appendEnclosed(out []byte, key, inParentheses bool) []byte {
+	if inParentheses {
 		return append(t.appendText(append(out, '('), key), ')')
 	}
 	return t.appendText(out, key)
@@ -68,7 +78,7 @@ func (t *Type) appendOperand(out []byte, key bool) []byte {
 
 func (t *Type) appendResult(out []byte, key bool) []byte {
 	if t.Elem.Kind != VoidKind {
-		out = t.Elem.appendText(append(out, " -> "...), key)
+		out = t.Elem.appendEnclosed(append(out, " -> "...), key, key && t.Elem.Kind == Union)
 	}
 	if !key && len(t.Effects) > 0 {
 		out = append(append(out, ' '), t.Effects.String()...)

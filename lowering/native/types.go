@@ -156,9 +156,9 @@ func (m *Module) Plain(t Type) Type {
 func (m *Module) AppendTypeName(out []byte, t Type) []byte {
 	switch info := &m.Types[t]; info.Kind {
 	case KindArray:
-		return append(m.AppendTypeName(out, info.Element), "[]"...)
+		return append(m.appendOperand(out, info.Element, m.AppendTypeName), "[]"...)
 	case KindOptional:
-		return append(m.AppendTypeName(out, info.Element), '?')
+		return append(m.appendOperand(out, info.Element, m.AppendTypeName), '?')
 	case KindRef:
 		return m.AppendTypeName(out, info.Element)
 	default:
@@ -170,14 +170,22 @@ func (m *Module) AppendTypeName(out []byte, t Type) []byte {
 func (m *Module) AppendTypeKey(out []byte, t Type) []byte {
 	switch info := &m.Types[t]; info.Kind {
 	case KindArray:
-		return append(m.AppendTypeKey(out, info.Element), "[]"...)
+		return append(m.appendOperand(out, info.Element, m.AppendTypeKey), "[]"...)
 	case KindOptional:
-		return append(m.AppendTypeKey(out, info.Element), '?')
+		return append(m.appendOperand(out, info.Element, m.AppendTypeKey), '?')
 	case KindRef:
-		return append(m.AppendTypeKey(out, info.Element), '&')
+		return append(m.appendOperand(out, info.Element, m.AppendTypeKey), '&')
 	default:
 		return append(out, m.Text(info.Key)...)
 	}
+}
+
+// appendOperand spells a type that a suffix follows, so that `(fn() -> T)[]` differs from `fn() -> T[]`.
+func (m *Module) appendOperand(out []byte, t Type, spell func([]byte, Type) []byte) []byte {
+	if kind := m.Types[t].Kind; kind == KindClosure || kind == KindUnion {
+		return append(spell(append(out, '('), t), ')')
+	}
+	return spell(out, t)
 }
 
 // ArrayOf returns the type of arrays that hold element inline.
