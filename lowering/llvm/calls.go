@@ -213,6 +213,9 @@ func (e *Emitter) callInstruction(in *native.Instruction) value {
 	switch in.Op {
 	case native.OpCall:
 		s, callee = e.signatureOf(&e.Symbols[in.A]), e.symbol(native.Symbol(in.A))
+		if native.Symbol(in.A) == e.source.Symbol {
+			callee = text(e.as.self)
+		}
 	case native.OpCallPointer:
 		callee = e.register(in.A)
 	case native.OpCallClosure:

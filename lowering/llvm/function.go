@@ -10,6 +10,7 @@ import (
 // so its body goes to a buffer of its own first.
 type frame struct {
 	source       *native.Function // nil for glue and thunks
+	as           variant
 	signature    signature
 	finished     []byte // the module's text, while out is the body
 	spare        []byte
@@ -30,7 +31,7 @@ type frame struct {
 
 func (e *Emitter) open(s signature) {
 	e.finished, e.out = e.out, e.spare[:0]
-	e.source, e.signature, e.scope = nil, s, operand{}
+	e.source, e.as, e.signature, e.scope = nil, variant{}, s, operand{}
 	e.allocas, e.pads, e.names, e.resumes = e.allocas[:0], e.pads[:0], 0, false
 }
 
@@ -41,7 +42,7 @@ func (e *Emitter) close(name, linkage string) int {
 	e.out, e.finished, e.spare, e.location = e.finished, nil, body, 0
 	e.print("define $ ", text(linkage))
 	e.prototype(name, e.signature, true)
-	e.print(" #0")
+	e.print("$ #0", text(e.as.attributes))
 	if e.resumes || len(e.pads) > 0 {
 		e.print(" personality ptr $", e.support(personality))
 		e.reserve(exception, 16)
@@ -67,11 +68,27 @@ func (e *Emitter) landingPads() {
 	}
 }
 
+// A variant is one LLVM function that is made from a native one.
+type variant struct {
+	name, linkage string
+	self          string // what its calls of the native function go to
+	attributes    string
+}
+
 func (e *Emitter) function(f *native.Function, linkage string) {
+	if e.walksTree(f) {
+		e.unrolledFunction(f, linkage)
+		return
+	}
+	name := e.symbolName(f.Symbol)
+	e.variant(f, variant{name: name, linkage: linkage, self: name})
+}
+
+func (e *Emitter) variant(f *native.Function, as variant) {
 	head, firstMark := len(e.out), len(e.marks)
 	listed := e.listing && e.unit == &e.own && e.IsOwn(f)
 	e.open(e.signatureOf(&e.Symbols[f.Symbol]))
-	e.source, e.addressTaken = f, e.addressTaken[:0]
+	e.source, e.as, e.addressTaken = f, as, e.addressTaken[:0]
 	e.beginSubprogram(f)
 	e.values = slices.Grow(e.values[:0], int(f.End-f.First))[:f.End-f.First]
 	for v := f.First + native.Value(copy(e.values, e.parameters())); v < f.End; v++ {
@@ -85,7 +102,7 @@ func (e *Emitter) function(f *native.Function, linkage string) {
 			e.marks = append(e.marks, native.Mark{From: start, To: len(e.out), Span: e.span})
 		}
 	}
-	body := e.close(e.symbolName(f.Symbol), linkage)
+	body := e.close(as.name, as.linkage)
 	if listed {
 		for i := firstMark; i < len(e.marks); i++ {
 			e.marks[i].From += body
