@@ -157,6 +157,25 @@ func TestCapsuleWithoutABuildTable(t *testing.T) {
 	expect(t, testenv.RunSfnd(t, folder+"/broken", "run"), 1, "E2101", "capsule.toml:4")
 }
 
+func TestOutputsDoNotMix(t *testing.T) {
+	t.Parallel()
+	folder := project(t, files{
+		"workspace.toml": "[workspace]\nmembers = [\"a\", \"b\"]\n",
+		"a/capsule.toml": manifest("a/app", "binary", ""), "a/src/main.sfn": "import { zero } from \"./zero\";\nfn main() { zero(); }",
+		"b/capsule.toml": manifest("b/app", "binary", ""), "b/src/main.sfn": "fn main() {}",
+		"a/src/zero.sfn": "fn zero() -> int { return 0; }",
+	})
+	expect(t, testenv.RunSfnd(t, folder, "build"), 2, "a/app", "b/app", "-p")
+	objects := func(capsule string) int {
+		expect(t, testenv.RunSfnd(t, folder, "build", "-O0", "-p", capsule, "--objects", "-o", "objects"), 0)
+		entries, _ := os.ReadDir(folder + "/objects")
+		return len(entries)
+	}
+	if larger, smaller := objects("a"), objects("b"); smaller != larger-1 {
+		t.Errorf("%d objects are left of %d", smaller, larger)
+	}
+}
+
 func TestLooseFileImportsFromTheCurrentProject(t *testing.T) {
 	t.Parallel()
 	folder := project(t, files{

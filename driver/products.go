@@ -87,6 +87,21 @@ func newProduct(snapshot *incremental.Snapshot, name, entry, root string) (Produ
 	return Product{Name: name, Entry: f, Output: filepath.Join(root, "build", "bin", path.Base(path.Clean("/"+name)))}, nil
 }
 
+// CheckOutputs refuses executables that would overwrite each other.
+func CheckOutputs(products []Product) error {
+	writers := map[string]string{}
+	for _, product := range products {
+		if product.Library {
+			continue
+		}
+		if rival, taken := writers[product.Output]; taken {
+			return fmt.Errorf("`%s` and `%s` would both be written to %s; build each with -p", rival, product.Name, product.Output)
+		}
+		writers[product.Output] = product.Name
+	}
+	return nil
+}
+
 // Runnable returns the one executable that a path stands for.
 func Runnable(snapshot *incremental.Snapshot, given string) (Product, error) {
 	products, err := Products(snapshot, given)

@@ -89,7 +89,8 @@ func (j *buildJob) build(ctx context.Context, paths []string) error {
 // products says what to build, and where each executable goes.
 func (j *buildJob) products(snapshot *incremental.Snapshot) ([]driver.Product, error) {
 	if j.output == "" {
-		return driver.Products(snapshot, subject(j.paths))
+		products, err := driver.Products(snapshot, subject(j.paths))
+		return products, cmp.Or(err, driver.CheckOutputs(products))
 	}
 	product, err := driver.Runnable(snapshot, subject(j.paths))
 	if err == nil && workspace.Canonical(j.output) == product.Entry.Path {
@@ -105,11 +106,7 @@ func (j *buildJob) write(ctx context.Context, snapshot *incremental.Snapshot, pr
 		return err
 	}
 	if j.objects {
-		objects, err := program.Objects(ctx)
-		for i := 0; i < len(objects) && err == nil; i++ {
-			err = atomicfile.Copy(filepath.Join(product.Output, fmt.Sprintf("%03d.o", i)), objects[i])
-		}
-		return err
+		return writeObjects(ctx, program, product.Output)
 	}
 	executable, err := program.Link(ctx)
 	if err != nil {
@@ -120,6 +117,24 @@ func (j *buildJob) write(ctx context.Context, snapshot *incremental.Snapshot, pr
 	}
 	if j.output == "" {
 		fmt.Fprintln(os.Stderr, "built", speller(nil)(product.Output))
+	}
+	return nil
+}
+
+// writeObjects also removes the surplus of an earlier build, which would be linked with these.
+func writeObjects(ctx context.Context, program *driver.Program, folder string) error {
+	objects, err := program.Objects(ctx)
+	if err != nil {
+		return err
+	}
+	name := func(i int) string { return filepath.Join(folder, fmt.Sprintf("%03d.o", i)) }
+	for i, object := range objects {
+		if err := atomicfile.Copy(name(i), object); err != nil {
+			return err
+		}
+	}
+	for i := len(objects); os.Remove(name(i)) == nil; {
+		i++
 	}
 	return nil
 }
