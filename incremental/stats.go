@@ -54,14 +54,6 @@ func (s *Stats) finish(p phase, start time.Time, bytes int) time.Time {
 	return now
 }
 
-// ArenaPeak is the most bytes that any worker's arena held at once.
-func (s *Stats) ArenaPeak() (bytes int) {
-	for _, row := range s.phases {
-		bytes = max(bytes, row.peak)
-	}
-	return bytes
-}
-
 // Write prints a table. Times are summed over the workers.
 func (s *Stats) Write(w io.Writer) {
 	fmt.Fprintf(w, "%-12s %8s %12s %14s\n", "phase", "runs", "time", "arena peak")

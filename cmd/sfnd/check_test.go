@@ -31,6 +31,7 @@ func TestExitStatusAndOutput(t *testing.T) {
 		{"check --allow E0400", 2, "", "only warnings"},
 		{"check --exclude [", 2, "", "not a valid glob"},
 		{"check --capsule-path nowhere", 2, "", "not a folder"},
+		{"--once --target linux", 2, "", "not a triple"},
 		{"check --frobnicate", 2, "", "sfnd check --help"},
 		{"chekc", 2, "", "did you mean `sfnd check`"},
 		{"main.sfn", 2, "", "sfnd run main.sfn"},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
@@ -28,11 +29,16 @@ func (f *inputFlags) register(command *cobra.Command) {
 
 var completeSources = cobra.FixedCompletions([]string{"sfn"}, cobra.ShellCompDirectiveFilterFileExt)
 
+var triple = regexp.MustCompile(`^\w+(-[\w.]+)+$`)
+
 // options describes the input to the engine, and refuses paths and globs that cannot be meant.
 func (f *inputFlags) options(g *globalFlags, paths []string) (incremental.Options, error) {
 	options := incremental.Options{Paths: paths, Runtime: f.runtime, Exclude: f.exclude, CapsulePaths: g.capsulePaths, Current: ".", Target: g.target}
 	if len(paths) == 0 && !f.runtime {
 		options.Folders = []string{"."}
+	}
+	if g.target != "" && !triple.MatchString(g.target) {
+		return options, fmt.Errorf("--target %s is not a triple, such as x86_64-unknown-linux-gnu", g.target)
 	}
 	for _, glob := range f.exclude {
 		if !doublestar.ValidatePattern(filepath.ToSlash(glob)) {
