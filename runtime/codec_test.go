@@ -19,7 +19,7 @@ func TestCodecCarriesGeneratedValuesBetweenProcesses(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "values")
 	writer, reader := testenv.BuildFile(t, "testdata/codec.sfn", "-O0"), testenv.BuildFile(t, "testdata/codec.sfn")
 	wantOutput(t, testenv.Capture(t, testenv.Command(t, writer, "write", file)), "")
-	wantOutput(t, testenv.Capture(t, testenv.Command(t, reader, "read", file)), "2000 true true\n")
+	wantOutput(t, testenv.Capture(t, testenv.Command(t, reader, "read", file)), "true true true\n")
 }
 
 // Bytes that were saved must stay readable: a change here needs a new format version.

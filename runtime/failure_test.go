@@ -28,10 +28,14 @@ fn main(argv: string[]) ![io] {
         "member" => print(to_debug_string(dynamic.colour)),
         "stack" => print(await spawn fn () -> string { return endless(argv[1]); }),
         "type" => { let point: Point = dynamic; print(point.x); },
+        "bus" => print(load_byte(mmap(null, 1, 1, 1, fileno(tmpfile()), 0) as i64)),
         _ => { spawn fn () -> int { return 1 / (argv.length - 2); }; }
     }
 }
-fn endless(text: string) -> string { return endless(text) + text; }`)
+fn endless(text: string) -> string { return endless(text) + text; }
+extern fn tmpfile() -> *File;
+extern fn fileno(file: *File) -> i32;
+extern fn mmap(at: *u8, length: i64, access: i32, flags: i32, fd: i32, offset: i64) -> *u8;`)
 	for failure, want := range map[string][]string{
 		"null":    {"panic: null value", "main.sfn:8"},
 		"result":  {"panic: ", "main.sfn:3"},
@@ -39,7 +43,8 @@ fn endless(text: string) -> string { return endless(text) + text; }`)
 		"channel": {"panic: out of memory", "for int"},
 		"fault":   {"panic: segmentation fault"},
 		"member":  {"panic: no such member", "`colour`", "main.sfn:13"},
-		"task":    {"panic: division by zero", "main.sfn:16"},
+		"task":    {"panic: division by zero", "main.sfn:17"},
+		"bus":     {"panic: bus error"},
 		"stack":   {"panic: stack overflow"},
 		"type":    {"panic: ", "Point", "int", "main.sfn:15"},
 	} {

@@ -175,7 +175,8 @@ type Call struct {
 	// Parameters past the written arguments take their defaults.
 	Type     *types.Type
 	Receiver syntax.Node
-	// Spawn is set if the callee is async, or the call follows `spawn`: the call runs inside a closure that is passed to it.
+	// Spawn is set if the callee is async and not awaited at once, or the call follows `spawn`:
+	// the call runs inside a closure that is passed to it.
 	Spawn types.Func
 	Name  string
 }

@@ -101,6 +101,13 @@ func (c *Checker) spawn(n, operand syntax.Node) *types.Type {
 
 func (c *Checker) await(n, operand syntax.Node) *types.Type {
 	t := c.required(operand, c.expr(operand, nil))
+	if isTask(t) && c.tree.Kind(operand) == syntax.Call {
+		// Nothing could run beside a task that is awaited at once, so the call is made in place.
+		if call := c.info.CallOf(operand); call != nil && call.Spawn.Symbol != nil {
+			call.Spawn, c.info.fact(operand).typ = types.Func{}, t.Args[0]
+			return t.Args[0]
+		}
+	}
 	if isTask(t) {
 		return c.callTaskBuiltin(n, "_await", t.Args[0])
 	}
