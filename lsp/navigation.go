@@ -33,11 +33,10 @@ func (v *view) typeDefinition(at place, _ *positionParams) ([]protocol.Location,
 
 func (v *view) implementation(at place, _ *positionParams) ([]protocol.Location, error) {
 	symbol := at.symbol()
-	w, err := v.workspaceFor(at.source, symbol)
-	if err != nil || symbol == nil {
-		return nil, err
+	if symbol == nil {
+		return nil, nil
 	}
-	return convert(w.Implementations(symbol), v.symbolLocation), nil
+	return convert(v.declarations(v.scopeOf(at.source)).Implementations(symbol), v.symbolLocation), nil
 }
 
 func (v *view) references(at place, params *positionParams) (locations []protocol.Location, err error) {

@@ -26,23 +26,35 @@ func isLoneBuffer(f *incremental.File) bool {
 	return !filepath.IsAbs(f.Path) && !workspace.IsEmbedded(f.Path)
 }
 
-// workspaceFor loads and indexes as much as a question about a symbol of src needs. Later requests do not wait for it.
+// scopeOf loads the files that can mention what src declares. Later requests do not wait for it.
+func (v *view) scopeOf(src source) []*incremental.File {
+	if yieldTurn(v.ctx); isLoneBuffer(src.File) {
+		return []*incremental.File{src.File}
+	}
+	return v.projectFiles()
+}
+
+// declarations answers what needs the outlines of files, but no check of them.
+func (v *view) declarations(files []*incremental.File) *query.Workspace {
+	w := v.nearby()
+	w.Modules = modulesOf(v.snapshot.Closure(files...))
+	return w
+}
+
+// workspaceFor loads and indexes as much as a question about a symbol of src needs.
 func (v *view) workspaceFor(src source, s *types.Symbol) (*query.Workspace, error) {
-	w, inputs := v.nearby(), []*incremental.File{src.File}
 	if s == nil || s.InBody() {
-		return w, nil
+		return v.nearby(), nil
 	}
-	if yieldTurn(v.ctx); !isLoneBuffer(src.File) {
-		inputs = v.projectFiles()
-	}
+	inputs := v.scopeOf(src)
 	_, missing := v.indexes.lookup(inputs)
 	err := v.snapshot.Each(v.ctx, missing, incremental.Pass{Visit: v.indexes.add})
 	// A module that crashes the checker has its own diagnostic, and must not take every search with it.
 	if _, internal := errors.AsType[*incremental.InternalError](err); err != nil && !internal {
 		return nil, err
 	}
+	w := v.declarations(inputs)
 	w.Indexes, _ = v.indexes.lookup(inputs)
-	w.Modules = modulesOf(v.snapshot.Closure(inputs...))
 	return w, nil
 }
 

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"slices"
-
 	"github.com/sfnd-dev/sfnd/analysis/check"
 	"github.com/sfnd-dev/sfnd/analysis/types"
 	"github.com/sfnd-dev/sfnd/syntax"
@@ -15,15 +13,19 @@ type bond struct {
 	from, to *types.Symbol
 }
 
-type bondSet []bond
+type bondSet struct {
+	list []bond
+	seen map[bond]bool
+}
 
-func bondsIn(in *check.Info) (bonds bondSet) {
+func bondsIn(in *check.Info) []bond {
+	bonds := bondSet{seen: map[bond]bool{}}
 	bonds.collect(in, 1, syntax.Node(len(in.Tree.Nodes)-1))
 	for _, instance := range in.Instances {
 		function := instance.Functions[0].Node
 		bonds.collect(instance, instance.Tree.First(function), function)
 	}
-	return bonds
+	return bonds.list
 }
 
 func (b *bondSet) collect(in *check.Info, first, last syntax.Node) {
@@ -85,8 +87,8 @@ func (b *bondSet) convert(from, to *types.Type) {
 		}
 	case to.Kind == types.Interface && (from.Kind == types.Struct || from.Kind == types.AnyKind),
 		to.Kind == types.Struct && from.Kind == types.Struct && from.Symbol != to.Symbol && from.Symbol.Name == to.Symbol.Name:
-		if added := (bond{from.Symbol, to.Symbol}); !slices.Contains(*b, added) {
-			*b = append(*b, added)
+		if added := (bond{from.Symbol, to.Symbol}); !b.seen[added] {
+			b.seen[added], b.list = true, append(b.list, added)
 		}
 	}
 }

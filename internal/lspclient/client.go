@@ -87,7 +87,9 @@ func (c *Client) receive(_ context.Context, r *jsonrpc2.Request) (any, error) {
 	case protocol.MethodWorkspaceConfiguration:
 		return []any{c.settings}, nil
 	}
-	c.messages = append(c.messages, Message{r.Clone().Method(), string(r.Params())})
+	if message := (Message{r.Clone().Method(), string(r.Params())}); !slices.Contains(c.messages, message) {
+		c.messages = append(c.messages, message)
+	}
 	if r.Method() == protocol.MethodWindowShowDocument {
 		return protocol.ShowDocumentResult{Success: true}, nil
 	}
@@ -164,7 +166,7 @@ func (c *Client) Message(ctx context.Context, wanted func(Message) bool) (Messag
 	return message, err
 }
 
-// Messages lists what the server has sent so far, diagnostics aside.
+// Messages lists what the server has sent so far, diagnostics and repeats aside.
 func (c *Client) Messages() []Message {
 	c.mu.Lock()
 	defer c.mu.Unlock()
