@@ -35,7 +35,7 @@ type Resolver struct {
 
 // aliasChain is the aliases being resolved. One that leads to a cycle is Invalid, wherever resolution began.
 type aliasChain struct {
-	open   []*Symbol
+	open   map[*Symbol]bool
 	cyclic bool
 }
 
@@ -213,7 +213,7 @@ func (r *Resolver) typeOf(s *Symbol) *Type {
 		return s.Type()
 	}
 	t := s.typ.Load()
-	if t == nil && r.aliases != nil && slices.Contains(r.aliases.open, s) {
+	if t == nil && r.aliases != nil && r.aliases.open[s] {
 		t = cyclicAlias
 	} else if t == nil {
 		t = s.Settle(s.declaredType(r.aliases))
@@ -245,11 +245,12 @@ func (s *Symbol) declaredType(aliases *aliasChain) *Type {
 	r := ResolverFor(s, s.Tree(), nil)
 	switch d := r.Tree.At(s.Node); {
 	case s.Kind == AliasSymbol:
-		r.aliases = &aliasChain{}
-		if aliases != nil {
-			r.aliases.open = aliases.open
+		if aliases == nil {
+			aliases = &aliasChain{open: map[*Symbol]bool{}}
 		}
-		r.aliases.open = append(r.aliases.open, s)
+		r.aliases = &aliasChain{open: aliases.open}
+		aliases.open[s] = true
+		defer delete(aliases.open, s)
 		if t := r.Resolve(d.C); !r.aliases.cyclic {
 			return t
 		}

@@ -4,8 +4,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/sfnd-dev/sfnd/diagnostics/render"
@@ -22,6 +24,9 @@ const statusFailure = 2
 func main() {
 	// With a handler, a write to a closed pipe is an error to report, not a silent death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	// Definitions that each name the next are followed by recursion, and a file can hold half a million.
+	debug.SetMaxStack(math.MaxInt)
 
 	err := newRootCommand().Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok {
