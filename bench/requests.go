@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ type object = map[string]any
 func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ours bool) (table, error) {
 	document := object{"uri": s.document}
 	inName := protocol.Position{Line: callee.Line, Character: callee.Character + 2}
+	inArguments := callee
+	inArguments.Character += uint32(strings.IndexByte(strings.Split(s.text, "\n")[callee.Line][callee.Character:], '(') + 1)
 	screen := protocol.Range{End: protocol.Position{Line: 60}}
 	whole := object{"textDocument": document}
 	at := object{"textDocument": document, "position": inName}
@@ -34,10 +37,10 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 		{"textDocument/hover", at},
 		{"textDocument/definition", at},
 		{"textDocument/declaration", at},
-		{"textDocument/typeDefinition", at},
+		{"textDocument/typeDefinition", object{"textDocument": document, "position": s.after("Stat")}},
 		{"textDocument/implementation", at},
 		{"textDocument/completion", at},
-		{"textDocument/signatureHelp", at},
+		{"textDocument/signatureHelp", object{"textDocument": document, "position": inArguments}},
 		{"textDocument/documentHighlight", at},
 		{"textDocument/prepareCallHierarchy", at},
 		{"callHierarchy/incomingCalls", object{"item": items[0]}},
@@ -57,7 +60,7 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 		{"textDocument/foldingRange", whole},
 		{"textDocument/codeLens", whole},
 		{"textDocument/semanticTokens/full", whole},
-		{"workspace/symbol", object{"query": "harbour1"}},
+		{"workspace/symbol", object{"query": "mixferry"}},
 		{"sfnd/ownership", whole},
 		{"sfnd/lifetime", object{"textDocument": document, "position": s.after("let sc")}},
 		{"sfnd/ir", object{"textDocument": document, "format": "llvm", "position": inName}},
@@ -66,8 +69,13 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 	rows := make(table, len(requests))
 	for i, request := range requests {
 		took, err := repeat(keystroke, func() error { return s.Call(ctx, request.method, request.params, nil) })
-		if err == nil {
-			rows[i] = percentile(strings.TrimPrefix(request.method, "textDocument/"), took, 95)
+		var answer any
+		if err = cmp.Or(err, s.Call(ctx, request.method, request.params, &answer)); err == nil {
+			name := strings.TrimPrefix(request.method, "textDocument/")
+			if list, isList := answer.([]any); answer == nil || isList && len(list) == 0 {
+				name += " (empty)"
+			}
+			rows[i] = percentile(name, took, 95)
 		} else if ours {
 			return nil, fmt.Errorf("%s: %w", request.method, err)
 		}
