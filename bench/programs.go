@@ -35,6 +35,10 @@ var programs = []program{
 	{"bodies", 5_000_000, 1000},
 	{"closures", 250_000, 20},
 	{"channels", 2_000_000, 1000},
+	// Written after the compiler was tuned on those above.
+	{"shortest_paths", 50, 1},
+	{"json_parsing", 600, 1},
+	{"life", 2000, 3},
 }
 
 // build compiles both twins from sources into folder, and checks that they print the same at the given size.
