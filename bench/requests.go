@@ -60,7 +60,7 @@ func (s *session) timeRequests(ctx context.Context, callee protocol.Position, ou
 		{"textDocument/foldingRange", whole},
 		{"textDocument/codeLens", whole},
 		{"textDocument/semanticTokens/full", whole},
-		{"workspace/symbol", object{"query": "mixferry"}},
+		{"workspace/symbol", object{"query": "runbasket"}},
 		{"sfnd/ownership", whole},
 		{"sfnd/lifetime", object{"textDocument": document, "position": s.after("let sc")}},
 		{"sfnd/ir", object{"textDocument": document, "format": "llvm", "position": inName}},
