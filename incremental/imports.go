@@ -37,10 +37,10 @@ func (s *Snapshot) neighbours(f *File) (files []*File) {
 	return files
 }
 
-func distinctModules(files []*File) (modules []*types.Module) {
-	seen := map[*File]bool{nil: true}
+func distinctModules(files []*File) []*types.Module {
+	seen, modules := make(map[*File]bool, len(files)), make([]*types.Module, 0, len(files))
 	for _, f := range files {
-		if !seen[f] {
+		if f != nil && !seen[f] {
 			seen[f], modules = true, append(modules, f.Module)
 		}
 	}

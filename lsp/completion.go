@@ -24,6 +24,7 @@ func (v *view) completion(at place, params *positionParams) (*protocol.Completio
 		return list, nil
 	}
 	support, replaced := v.client.TextDocument.Completion, at.rangeOf(found.Replace)
+	list.Items = make([]protocol.CompletionItem, 0, len(found.Items))
 	for rank, suggestion := range found.Items {
 		edit := &protocol.TextEdit{Range: replaced, NewText: suggestion.Label + suggestion.Suffix}
 		item := protocol.CompletionItem{

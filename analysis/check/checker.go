@@ -36,8 +36,7 @@ type Checker struct {
 	inferring map[*types.Symbol]bool // the globals whose types are being worked out
 	cyclic    bool                   // the innermost of those depends on one that is still open
 	titles    map[string]*types.Symbol
-	missed    map[string]bool          // imported names that were used and did not resolve
-	visible   map[string]*types.Symbol // what a misspelt name may have meant; filled on demand
+	missed    map[string]bool // imported names that were used and did not resolve
 	discarded diagnostics.Diagnostic
 }
 
@@ -151,7 +150,7 @@ func (c *Checker) Reset(poison bool) {
 	clear(c.reads)
 	c.unit, c.units, c.lastRead = unit{}, 0, nil
 	c.declared, c.chain, c.guards = c.declared[:0], c.chain[:0], c.guards[:0]
-	c.instances, c.inferring, c.titles, c.missed, c.visible = nil, nil, nil, nil, nil
+	c.instances, c.inferring, c.titles, c.missed = nil, nil, nil, nil
 }
 
 // Bytes is the memory that the last Info takes.

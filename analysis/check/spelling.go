@@ -2,7 +2,6 @@ package check
 
 import (
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (c *Checker) undefined(code diagnostics.Code, n syntax.Node, kind string, s
 	}
 	finding := c.report(code, n, "undefined %s `%s`", kind, name)
 	finding.Hint = foreignNames[name]
-	c.suggest(finding, n, c.inScope(code == diagnostics.UnknownType), suits)
+	c.suggest(finding, n, c.inScope(name, code == diagnostics.UnknownType), suits)
 }
 
 // missesImport notes a use of a name whose import did not resolve. The import is then reported instead.
@@ -41,13 +40,10 @@ func (c *Checker) missesImport(name string) bool {
 	return true
 }
 
-// inScope yields the names of types, or else of values.
-func (c *Checker) inScope(ofTypes bool) iter.Seq2[string, *types.Symbol] {
+// inScope yields the names of types, or else of values, that typed may have meant.
+func (c *Checker) inScope(typed string, ofTypes bool) iter.Seq2[string, *types.Symbol] {
 	return func(yield func(string, *types.Symbol) bool) {
-		if c.visible == nil {
-			c.visible = maps.Collect(c.module.Visible())
-		}
-		for name, s := range c.visible {
+		for name, s := range c.module.Visible(func(name string) bool { return slipCost(typed, name) >= 0 }) {
 			if s.IsType() == ofTypes && !yield(name, s) {
 				return
 			}
@@ -83,21 +79,17 @@ func (c *Checker) suggest(finding *diagnostics.Diagnostic, n syntax.Node, candid
 	if finding == &c.discarded || c.info != &c.root || len(c.found) > syntax.MaxDiagnostics || len(typed) > longestName {
 		return
 	}
-	reach := min((len(typed)+2)/3, 2)
 	best, bestCost, bestSuits, tied := "", 0, false, false
 	for name, s := range candidates {
-		if name == typed || name == best || max(len(name)-len(typed), len(typed)-len(name)) > reach {
-			continue
-		}
-		cost := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
-		if cost > reach || cost >= len(typed) {
+		cost := slipCost(typed, name)
+		if cost < 0 || name == best {
 			continue
 		}
 		fits := s == nil || suits == nil || suits(s)
 		if !fits && 4*cost > len(typed) {
 			continue
 		} else if !fits {
-			cost += reach + 1
+			cost += reach(typed) + 1
 		}
 		if best == "" || cost < bestCost {
 			best, bestCost, bestSuits, tied = name, cost, fits, false
@@ -148,4 +140,19 @@ func (c *Checker) taking(arguments []syntax.Node) func(*types.Symbol) bool {
 		}
 		return true
 	}
+}
+
+// reach is how many letters a slip may change.
+func reach(typed string) int { return min((len(typed)+2)/3, 2) }
+
+// slipCost is the number of letters, case aside, that typed has wrong if it meant name, or -1 if it cannot have.
+func slipCost(typed, name string) int {
+	if name == typed || max(len(name)-len(typed), len(typed)-len(name)) > reach(typed) {
+		return -1
+	}
+	cost := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
+	if cost > reach(typed) || cost >= len(typed) {
+		return -1
+	}
+	return cost
 }

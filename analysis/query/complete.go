@@ -143,7 +143,9 @@ func (c *completer) offer(found candidate, near nearness) {
 		return
 	}
 	// Several modules may offer one name, but none may offer a name that is in scope.
-	c.offered[found.name] = near != unimported
+	if near != unimported {
+		c.offered[found.name] = true
+	}
 	rank := score/scoreTier*2*int(nearnesses) + int(near) + 1
 	if c.wanted != nil && found.symbol != nil && near >= topLevel && gives(found.symbol, c.wanted) {
 		rank += int(nearnesses)
@@ -202,7 +204,7 @@ func (c *completer) names(wanted func(*types.Symbol) bool) {
 		offer(s.Name, s, local, nil)
 	}
 	module := c.in.Module
-	for name, s := range module.Visible() {
+	for name, s := range module.Visible(func(name string) bool { return matchScore(c.prefix(), name) > 0 }) {
 		if s.Module == module || module.Imports(name) {
 			offer(name, s, topLevel, nil)
 		} else {

@@ -62,7 +62,6 @@ const scoreTier = 1 << 8
 // matchScore is 0 unless name holds the letters of pattern in order, in any
 // case. It is higher for a match that is exact, early or unbroken.
 func matchScore(pattern, name string) int {
-
 	if pattern == "" {
 		return 1
 	}
@@ -103,7 +102,10 @@ type scoredItem[Item any] struct {
 
 func (r *ranking[Item]) offer(item Item, score int) {
 	if score > r.floor {
-		if r.scored = append(r.scored, scoredItem[Item]{item, score}); len(r.scored) >= 4*r.limit {
+		if r.scored == nil {
+			r.scored = make([]scoredItem[Item], 0, 2*r.limit)
+		}
+		if r.scored = append(r.scored, scoredItem[Item]{item, score}); len(r.scored) == cap(r.scored) {
 			r.trim()
 		}
 	}

@@ -2,7 +2,6 @@ package types
 
 import (
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -168,23 +167,41 @@ func (untracked) Read(*Module) {}
 
 // Offered yields, by name, what a prelude, builtins or namespace module makes public.
 func (m *Module) Offered() iter.Seq2[string, *Symbol] {
-	return resolveAll(m.offeredNames(), func(name string) *Symbol { return m.offered(name, AllNames, Untracked) })
+	var names []string
+	m.eachOfferedName(func(name string) { names = append(names, name) })
+	return resolveAll(names, func(name string) *Symbol { return m.offered(name, AllNames, Untracked) })
 }
 
-func (m *Module) offeredNames() []string {
-	s := m.names()
-	names := s.appendOwnNames(slices.Collect(maps.Keys(s.exported)))
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "_") })
+func (m *Module) eachOfferedName(visit func(string)) {
+	public := func(name string) {
+		if !strings.HasPrefix(name, "_") {
+			visit(name)
+		}
+	}
+	for name := range m.names().exported {
+		public(name)
+	}
+	m.names().eachOwnName(public)
 }
 
-// Visible yields, by name, everything that Lookup resolves in m.
-func (m *Module) Visible() iter.Seq2[string, *Symbol] {
-	s := m.names()
-	names := slices.AppendSeq(slices.Collect(maps.Keys(s.imported)), maps.Keys(m.env.Namespaces))
-	names = s.appendOwnNames(names)
+// Visible yields, by name, what Lookup resolves in m. Only the wanted names are resolved, as they are usually few.
+func (m *Module) Visible(wanted func(name string) bool) iter.Seq2[string, *Symbol] {
+	var names []string
+	add := func(name string) {
+		if wanted(name) {
+			names = append(names, name)
+		}
+	}
+	for name := range m.names().imported {
+		add(name)
+	}
+	for name := range m.env.Namespaces {
+		add(name)
+	}
+	m.names().eachOwnName(add)
 	for _, given := range [...]*Module{m.env.Prelude, m.env.Builtins, m.env.Intrinsics} {
 		if given != nil {
-			names = append(names, given.offeredNames()...)
+			given.eachOfferedName(add)
 		}
 	}
 	return resolveAll(names, func(name string) *Symbol { return m.Lookup(name, AllNames, Untracked) })

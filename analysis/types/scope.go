@@ -89,13 +89,12 @@ func (s *scope) find(name string, isType bool) *Symbol {
 	return nil
 }
 
-func (s *scope) appendOwnNames(names []string) []string {
+func (s *scope) eachOwnName(visit func(string)) {
 	for _, symbol := range s.decls {
 		if symbol.isNamed() {
-			names = append(names, symbol.Name)
+			visit(symbol.Name)
 		}
 	}
-	return names
 }
 
 func (s *scope) link(tree *syntax.Tree, d *syntax.Data, target int) {
