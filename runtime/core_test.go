@@ -161,3 +161,25 @@ fn main() ![io, clock] {
 		}
 	}
 }
+
+func TestGDBShowsWhatANameMeansHere(t *testing.T) {
+	gdb := testenv.Tool(t, "gdb")
+	program := testenv.Build(t, `fn total(scale: int) -> int {
+    let items = [10, 20, 30];
+    let mut sum = 1;
+    for item in items { let sum = "inner ${item}"; }
+    let add = fn (by: int) {
+        sum += by * scale;
+    };
+    add(4);
+    return sum;
+}
+fn main() { total(2); }`, "-g")
+	session := testenv.Capture(t, testenv.Command(t, gdb, "-batch", "-nx", "-iex", "set debuginfod enabled off", "-ex", "break main.sfn:6",
+		"-ex", "break main.sfn:9", "-ex", "run", "-ex", "backtrace", "-ex", "continue", "-ex", "info locals", program))
+	for _, want := range []string{"sum=1", "by=4", "total (scale=2)", "sum = 9", "items = {10, 20, 30}"} {
+		if !strings.Contains(session.Stdout, want) || strings.Contains(session.Stdout, "item = ") {
+			t.Fatalf("want %q, and no `item`, in\n%s", want, session.Stdout)
+		}
+	}
+}
