@@ -116,12 +116,12 @@ func TestExecReplacesTheProgramAfterFlushing(t *testing.T) {
 	t.Parallel()
 	wantOutput(t, testenv.Run(t, `
 fn main() ![io] {
-    print(process.exec(["no-such-program-here"], []));
+    print([process.exec(["./missing"], []), process.spawn_with_env(["./missing"], []), process.run_capture(["./missing"], [])]);
     process.run_capture_rlimit_as(["sh", "-c", "ulimit -v"], process.environ(), 1073741824);
     print(process.capture_take_stdout().to_number());
     process.exec(["sh", "-c", "echo $WORD"], ["WORD=replaced"]);
     print("not reached");
-}`), "-1\n1048576\nreplaced\n")
+}`), "[-1, 0, -1]\n1048576\nreplaced\n")
 }
 
 func TestNumbersParseAsInGo(t *testing.T) {
