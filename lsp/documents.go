@@ -60,6 +60,9 @@ func (st *state) documentAt(path string) (latest *document) {
 }
 
 func (s *server) store(doc document) {
+	if s.config.Edited != nil {
+		s.config.Edited(len(doc.text))
+	}
 	s.edits++
 	doc.edit = s.edits
 	s.update(func(next *state) {

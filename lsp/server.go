@@ -32,6 +32,8 @@ type Config struct {
 	// CapsulePaths and Target come from the command line. The editor's settings add to the first and override the second.
 	CapsulePaths []string
 	Target       string
+	// Edited, if set, is told the size of each document that is opened or changed.
+	Edited func(bytes int)
 }
 
 // ErrNoShutdown ends a session whose client sent `exit` without `shutdown`.

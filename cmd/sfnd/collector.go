@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 
 	"github.com/sfnd-dev/sfnd/incremental"
 )
@@ -30,25 +31,40 @@ func paceForChecking(inputs []*incremental.File) {
 	for _, file := range inputs {
 		largest = max(largest, len(file.Text))
 	}
-	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(allocated)
-	pace(max(int64(allocated[0].Value.Uint64())*3+arenaPerByte*int64(largest), 48<<20), 35)
+	pace(max(3*metric("/gc/heap/allocs:bytes")+arenaPerByte*int64(largest), 48<<20), func() int { return 35 })
 }
 
-// paceForDaemon keeps memory close to what is in use. An edit leaves little garbage, so collections stay rare.
-func paceForDaemon() { pace(24<<20, 15) }
+// paceForDaemon keeps memory close to what is in use. It returns what to call with the size of each edited
+// file: a keystroke leaves a few times that as garbage, and there must be room for a dozen between collections.
+func paceForDaemon() (edited func(bytes int)) {
+	var room atomic.Int64
+	pace(24<<20, func() int { return min(max(15, int(100*room.Load()/max(metric("/gc/heap/live:bytes"), 1))), 100) })
+	return func(bytes int) { room.Store(40 * int64(bytes)) }
+}
 
 func isPacedByUser() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
-// pace puts the next collection off until memory reaches first, and then allows garbage of percent of the live heap.
-func pace(first int64, percent int) {
+// pace puts the next collection off until memory reaches first. After each, it allows garbage of some percent of the live heap.
+func pace(first int64, percent func() int) {
 	if isPacedByUser() {
 		return
 	}
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(first)
-	runtime.AddCleanup(new(*byte), func(percent int) {
-		debug.SetMemoryLimit(math.MaxInt64)
-		debug.SetGCPercent(percent)
-	}, percent)
+	var collected func(before int)
+	collected = func(before int) {
+		now := percent()
+		if now != before { // each of these stops the world
+			debug.SetGCPercent(now)
+			debug.SetMemoryLimit(math.MaxInt64)
+		}
+		runtime.AddCleanup(new(*byte), collected, now)
+	}
+	runtime.AddCleanup(new(*byte), collected, -1)
+}
+
+func metric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

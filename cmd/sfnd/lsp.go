@@ -25,7 +25,6 @@ func newLSPCommand(g *globalFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			paceForDaemon()
 			level := zap.InfoLevel
 			if verbose {
 				level = zap.DebugLevel
@@ -34,6 +33,7 @@ func newLSPCommand(g *globalFlags) *cobra.Command {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			config := lsp.Config{Version: version(), Executable: executable, Log: log, CapsulePaths: g.capsulePaths, Target: g.target}
+			config.Edited = paceForDaemon()
 			if err = lsp.Serve(ctx, os.Stdin, os.Stdout, config); errors.Is(err, lsp.ErrNoShutdown) {
 				return exitStatus(1)
 			}
