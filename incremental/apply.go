@@ -73,7 +73,7 @@ func (e *Engine) applyBuffer(u *update, path string, text *string) {
 		}
 		if filepath.IsAbs(path) {
 			// Opening a file that is on disk, or closing one, changes no listing.
-			u.reshaped = u.reshaped || !e.workspace.Exists(path) || !isStored(path)
+			u.reshaped = u.reshaped || !e.workspace.Exists(path) || !e.isStored(path)
 		} else if f != nil && !workspace.IsEmbedded(path) {
 			delete(u.reread, f)
 			e.drop(f) // nothing can import a buffer that has no folder
@@ -81,9 +81,10 @@ func (e *Engine) applyBuffer(u *update, path string, text *string) {
 	}
 }
 
-func isStored(path string) bool {
+// isStored reports whether a file is on disk, in a folder that is no news. Saving a buffer can make its folder.
+func (e *Engine) isStored(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode().IsRegular() && filepath.IsAbs(path) || workspace.IsEmbedded(path)
+	return err == nil && info.Mode().IsRegular() && e.workspace.FolderExisted(path) || workspace.IsEmbedded(path)
 }
 
 func (e *Engine) applyTouches(u *update, touched map[string]bool) {
@@ -91,7 +92,7 @@ func (e *Engine) applyTouches(u *update, touched map[string]bool) {
 	for path := range touched {
 		f := e.files[path]
 		switch {
-		case f != nil && isStored(path):
+		case f != nil && e.isStored(path):
 			u.reread[f] = true
 		case f != nil || isRelevant(path):
 			u.reshaped = true

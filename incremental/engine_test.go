@@ -89,6 +89,15 @@ func TestABufferWinsUntilItIsClosed(t *testing.T) {
 	p.expect("-untitled:1", "")
 }
 
+func TestSavingABufferCanMakeItsFolder(t *testing.T) {
+	p := newProject(t, nil)
+	p.SetBuffer(p.path("new/a.sfn"), "fn f() { missing(); }")
+	p.expect("new/a.sfn", "new/a.sfn:E0420")
+	p.write("new/a.sfn", "fn f() { missing(); }")
+	p.CloseBuffer(p.path("new/a.sfn"))
+	p.expect("", "new/a.sfn:E0420")
+}
+
 func TestManifestChanges(t *testing.T) {
 	p := newProject(t, map[string]string{
 		"workspace.toml": "[workspace]\nmembers = [\"a\", \"b\"]\n",

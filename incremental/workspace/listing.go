@@ -114,6 +114,13 @@ func (w *Workspace) Exists(path string) bool {
 	return ok && found == path || buffered && parent(path) != ""
 }
 
+// FolderExisted reports whether the folder of a path could be listed when this view was taken.
+func (w *Workspace) FolderExisted(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return parent(path) != "" && w.list(parent(path)).err == nil
+}
+
 func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
