@@ -86,8 +86,12 @@ type Offers map[string][]*types.Symbol
 // OffersOf indexes modules.
 func OffersOf(modules []*types.Module) Offers {
 	offers := Offers{}
-	for s := range importable(modules, nil) {
-		offers[s.Name] = append(offers[s.Name], s)
+	for _, m := range modules {
+		for _, s := range m.Decls() {
+			if s != nil && (isImportable(s) || IsExtern(s)) { // Completion leaves out externs, as many modules declare each.
+				offers[s.Name] = append(offers[s.Name], s)
+			}
+		}
 	}
 	return offers
 }
