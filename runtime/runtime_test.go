@@ -99,6 +99,21 @@ fn main() ![io, clock] {
 	wantIn(t, runWith(t, program, "", "SAILFIN_THREADS=many").Stderr, "SAILFIN_THREADS=many is not a positive whole number")
 }
 
+func TestATaskThatWaitsForAPipeOrAChildLendsItsPlace(t *testing.T) {
+	t.Parallel()
+	program := testenv.Build(t, `
+fn main() ![io] {
+    process.run(["mkfifo", "first", "second", "third"]);
+    print(parallel [
+        fn () -> string { fs.writeFile("first", "a"); return "wrote"; },
+        fn () -> string { return fs.readFile("second"); },
+        fn () -> string { return process.run(["cat", "third"]) as string; },
+        fn () -> string { fs.writeFile("third", ""); fs.writeFile("second", "b"); return fs.readFile("first"); }
+    ]);
+}`)
+	wantOutput(t, runWith(t, program, "", "SAILFIN_THREADS=1"), "[wrote, b, 0, a]\n")
+}
+
 func TestFailedWritesAreNeverSilent(t *testing.T) {
 	t.Parallel()
 	result := testenv.Run(t, `
