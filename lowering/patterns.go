@@ -55,7 +55,11 @@ func (l *Lowerer) pattern(n syntax.Node, p place, otherwise native.Block, captur
 	case syntax.PathPattern:
 	default:
 		literal := l.read(n)
-		found := l.load(l.narrow(p, literal.t, otherwise))
+		wanted := literal.t
+		if p.t.Required().IsNumber() {
+			wanted = p.t.Required()
+		}
+		found := l.load(l.narrow(p, wanted, otherwise))
 		l.require(l.operate(n, syntax.Eq, found, l.convert(literal, found.t, n)).Value, otherwise)
 		return captures
 	}
@@ -97,7 +101,7 @@ func (l *Lowerer) narrow(p place, t *types.Type, otherwise native.Block) place {
 	switch {
 	case p.holdsReference:
 		return l.narrow(l.referent(l.loadContent(p)), t, otherwise)
-	case types.Identical(p.t, t) || p.t.IsNumber() && t.IsNumber():
+	case types.Identical(p.t, t) || p.t.IsNumber() && p.t.Kind == t.Kind:
 		return p
 	case p.t.Kind == types.Optional:
 		v := l.loadContent(p).Value
@@ -105,6 +109,17 @@ func (l *Lowerer) narrow(p place, t *types.Type, otherwise native.Block) place {
 			return l.narrow(l.referent(value{Value: l.b.Unwrap(v), t: p.t.Elem}), t, otherwise)
 		}
 		return l.narrow(place{address: l.b.AddressOf(l.b.Unwrap(v)), t: p.t.Elem}, t, otherwise)
+	case p.t.Kind == types.Union && t.Kind == types.Interface:
+		var cases []native.Case
+		matches := l.b.NewBlock()
+		for i, member := range p.t.Args {
+			if types.Identical(member, t) || member.Kind == types.Struct && hasMethodsOf(member, t) {
+				cases = append(cases, native.Case{Value: int32(i), To: matches})
+			}
+		}
+		l.b.Switch(l.b.Tag(p.address), cases, otherwise)
+		l.b.Start(matches)
+		return p
 	case p.t.Kind == types.Union:
 		if member := check.UnionMember(t, p.t); member >= 0 && p.t.Args[member].Kind == t.Kind {
 			l.require(l.hasTag(p, member), otherwise)

@@ -171,9 +171,20 @@ func (c *Checker) is(n syntax.Node, d *syntax.Data) *types.Type {
 		c.name(d.B, variant, enum)
 		c.info.fact(n).symbol = variant
 	} else if !subject.IsBroken() { // else the name may be a variant of a type that is unknown
-		c.info.fact(n).symbol = c.resolver.Resolve(d.B).Symbol
+		t := c.resolver.Resolve(d.B)
+		if c.info.fact(n).symbol = t.Symbol; t.Kind == types.Interface && hidesItsStruct(subject.Required(), t) {
+			c.fail(diagnostics.BadCast, n, "test for a struct instead", "cannot test `%s` against the interface `%s`", subject, t)
+		}
 	}
 	return types.Bool
+}
+
+// hidesItsStruct reports whether a t may hold a struct whose methods are known neither now nor at run time.
+func hidesItsStruct(t, wanted *types.Type) bool {
+	if t.Kind == types.Union {
+		return slices.ContainsFunc(t.Args, func(member *types.Type) bool { return hidesItsStruct(member, wanted) })
+	}
+	return t.Kind == types.AnyKind || t.Kind == types.Interface && !types.Identical(t, wanted)
 }
 
 func (c *Checker) requireEveryVariant(n syntax.Node, enum *types.Type, completes bool) {
