@@ -17,8 +17,15 @@ var ErrHasErrors = errors.New("the module has errors")
 
 // Native lowers a unit, for a caller who keeps the result.
 func (u *Unit) Native(options lowering.Options) (module *native.Module, err error) {
+	if u.HasErrors() {
+		return nil, ErrHasErrors // at no cost of a worker
+	}
 	err = guarded(u.File, func() error {
-		module, err = u.lower(new(lowering.Lowerer), options)
+		w := u.engine.workers.take()
+		if module, err = u.lower(&w.lowerer, options); err == nil { // else it may have stopped halfway
+			module, _ = module.Relocate(nil)
+			u.engine.workers.put(w)
+		}
 		return err
 	})
 	return module, err

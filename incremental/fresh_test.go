@@ -210,7 +210,8 @@ func (p *project) answers() string {
 // hovers is what an editor shows for each name of a module.
 func hovers(unit *Unit) string {
 	var out strings.Builder
-	ownership := query.NewOwnership(unit.Info, syntax.AppendLines(nil, unit.Text))
+	var ownership query.Ownership
+	ownership.Plan(unit.Info, syntax.AppendLines(nil, unit.Text))
 	for _, node := range unit.Tree.Nodes {
 		if node.Kind != syntax.Ident {
 			continue

@@ -21,7 +21,7 @@ type compiledCache struct {
 type compiled struct {
 	mu        sync.Mutex
 	planned   *incremental.Unit
-	ownership *query.Ownership
+	ownership query.Ownership
 
 	lowered *incremental.Unit
 	// module is the last good IR, and text the source that it was made from.
@@ -58,9 +58,10 @@ func (v *view) ownershipOf(src source) (*query.Ownership, error) {
 	entry := v.compiled(src.Path)
 	defer entry.mu.Unlock()
 	if entry.planned != unit {
-		entry.ownership, entry.planned = query.NewOwnership(unit.Info, src.lines), unit
+		entry.ownership.Plan(unit.Info, src.lines)
+		entry.planned = unit
 	}
-	return entry.ownership, nil
+	return &entry.ownership, nil
 }
 
 // lowered is a file's IR, which is stale if the file has had errors since. Its module is nil if there has been none.

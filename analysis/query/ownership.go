@@ -12,9 +12,10 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-// Ownership shows a module's ownership plan: the very one that lowering emits.
+// Ownership shows a module's ownership plan: the very one that lowering emits. The zero value is ready for Plan.
 type Ownership struct {
-	lines syntax.Lines
+	planner ownership.Planner
+	lines   syntax.Lines
 	// plans has the module's, then that of one instance of each of its generic functions.
 	plans []instancePlan
 }
@@ -24,20 +25,20 @@ type instancePlan struct {
 	info *check.Info
 }
 
-// NewOwnership plans a checked module. The result lasts as long as in does.
-func NewOwnership(in *check.Info, lines syntax.Lines) *Ownership {
-	o, planned := &Ownership{lines: lines}, map[*types.Symbol]bool{}
-	plan := func(info *check.Info) {
-		o.plans = append(o.plans, instancePlan{new(ownership.Planner).Plan(info, ownership.Options{}), info})
+// Plan plans a checked module, in the memory of the last. The result lasts as long as in does.
+func (o *Ownership) Plan(in *check.Info, lines syntax.Lines) {
+	o.lines, o.plans = lines, nil
+	planned := map[*types.Symbol]bool{}
+	plan := func(planner *ownership.Planner, info *check.Info) {
+		o.plans = append(o.plans, instancePlan{planner.Plan(info, ownership.Options{}), info})
 	}
-	plan(in)
+	plan(&o.planner, in)
 	for _, instance := range in.Instances {
 		if generic := instance.Functions[0].Func.Symbol; generic.Module == in.Module && !planned[generic] {
 			planned[generic] = true
-			plan(instance)
+			plan(new(ownership.Planner), instance)
 		}
 	}
-	return o
 }
 
 // Binding is what happens to one variable's value.
