@@ -19,7 +19,7 @@ func TestFixImportsWhatOnlyOneModuleOffers(t *testing.T) {
 	})
 	result := testenv.RunSfnd(t, root, "check", "--fix")
 	got, err := os.ReadFile(filepath.Join(root, "main.sfn"))
-	want := "import { origin, Point } from \"./geometry/a\";\nimport { norm } from \"./geometry/b\";\n\n" + body
+	want := "import { Point, origin } from \"./geometry/a\";\nimport { norm } from \"./geometry/b\";\n\n" + body
 	if err != nil || string(got) != want || result.Stdout != "checked 5 files: 1 error\n" {
 		t.Errorf("%v, %+v; got\n%s\nwant\n%s", err, result, got, want)
 	}
