@@ -59,6 +59,7 @@ func (l *Lowerer) openEnvironment(f *check.Function, address native.Value) {
 	}
 	t, _ := l.b.DeclareType(native.KindStruct, f.LinkName()+environmentSuffix, "closure")
 	owner := l.b.Convert(native.Object, address)
+	address = l.b.Address(l.b.MakeRef(t, address, owner)) // no longer raw memory, which any store might change
 	for i, symbol := range f.Captures {
 		id := l.plan.BindingOf(symbol)
 		binding, field := &l.plan.Bindings[id], l.b.Field(address, t, i)
