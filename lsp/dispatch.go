@@ -68,8 +68,8 @@ func (q *queue) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		q.last = mine
 		endTurn := sync.OnceFunc(func() { close(mine) })
 		defer func() { endTurn(); <-q.slots }()
-		// Nothing cancels a notification, so one whose turn has come is spared the move to another goroutine.
-		if r.IsCall() || len(q.slots) > 1 {
+		// An edit whose turn has come is spared the move to another goroutine. It never writes, so it cannot block the reader.
+		if r.Method() != protocol.MethodTextDocumentDidChange || len(q.slots) > 1 {
 			jsonrpc2.Async(ctx)
 		}
 		<-previous

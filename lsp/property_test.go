@@ -189,7 +189,8 @@ func TestMemoryFollowsTheProjectNotTheEdits(t *testing.T) {
 	earlyHeap, earlyGoroutines := measure(1000)
 	lateHeap, lateGoroutines := measure(2000 * *scale)
 	t.Logf("heap %d then %d bytes; goroutines %d then %d", earlyHeap, lateHeap, earlyGoroutines, lateGoroutines)
-	if lateHeap > earlyHeap+earlyHeap/10 || lateGoroutines > earlyGoroutines+5 {
+	const arenaNoise = 512 << 10 // which workers are idle, and what their slabs last grew to
+	if lateHeap > earlyHeap+max(earlyHeap/10, arenaNoise) || lateGoroutines > earlyGoroutines+5 {
 		t.Error("the server grew with the number of edits")
 	}
 	e.agreeWithFresh(t, random, names)
