@@ -84,7 +84,7 @@ func (e *Engine) applyBuffer(u *update, path string, text *string) {
 // isStored reports whether a file is on disk, in a folder that is no news. Saving a buffer can make its folder.
 func (e *Engine) isStored(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode().IsRegular() && e.workspace.FolderExisted(path) || workspace.IsEmbedded(path)
+	return err == nil && info.Mode().IsRegular() && filepath.IsAbs(path) && !e.workspace.MissesFolder(path) || workspace.IsEmbedded(path)
 }
 
 func (e *Engine) applyTouches(u *update, touched map[string]bool) {

@@ -114,11 +114,16 @@ func (w *Workspace) Exists(path string) bool {
 	return ok && found == path || buffered && parent(path) != ""
 }
 
-// FolderExisted reports whether the folder of a path could be listed when this view was taken.
-func (w *Workspace) FolderExisted(path string) bool {
+// MissesFolder reports whether this view found a folder above path to be absent.
+func (w *Workspace) MissesFolder(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return parent(path) != "" && w.list(parent(path)).err == nil
+	for dir := parent(path); dir != ""; dir = parent(dir) {
+		if in := w.listings[dir]; in != nil && isAbsent(in.err) || w.lacks(parent(dir), filepath.Base(dir)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isAbsent(err error) bool {
