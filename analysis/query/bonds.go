@@ -9,7 +9,7 @@ import (
 // A bond says that code uses a struct as another type, so their members must keep the same names. That type is an
 // interface, or a twin: a struct of the same name and shape. A struct that merely could be so used has no bond.
 type bond struct {
-	// from is nil where the interface is tested for at run time, which any struct may pass.
+	// from is nil where an `any` is used as the interface, as it may hold any struct.
 	from, to *types.Symbol
 }
 
@@ -36,10 +36,14 @@ func (b *bondSet) collect(in *check.Info, first, last syntax.Node) {
 		case syntax.Cast:
 			b.convert(in.TypeOf(d.A), t)
 		case syntax.Is:
-			b.convert(types.Any, in.TypeOf(d.B))
-		case syntax.PathPattern:
-			if d.Has(syntax.Braced) || in.SymbolOf(n) != nil && in.SymbolOf(n).IsType() {
-				b.convert(types.Any, t)
+			b.convert(in.TypeOf(d.A), in.TypeOf(d.B))
+		case syntax.Match:
+			for _, arm := range in.Tree.List(d.B) {
+				b.convert(in.TypeOf(d.A), in.TypeOf(in.Tree.At(arm).A))
+			}
+		case syntax.FieldPattern:
+			if field := in.SymbolOf(d.A); field != nil && d.B != syntax.None {
+				b.convert(field.Type(), in.TypeOf(d.B))
 			}
 		case syntax.Struct:
 			for _, contract := range in.Tree.List(d.D) {
