@@ -107,7 +107,7 @@ func (b *Builder) lower(ctx context.Context, snapshot *incremental.Snapshot, fil
 		Progress: b.options.Progress,
 		Native: func(f *incremental.File, module *native.Module) error {
 			kept, _ := module.Relocate(nil)
-			lowered.Store(f, &unit{path: f.Path, text: f.Text, generation: f.Generation(), outline: f.Module.Summary().Outline, native: kept})
+			lowered.Store(f, &unit{path: f.Path, text: f.Text, generation: f.Generation(), outline: f.Module.Summary().Outline(), native: kept})
 			return nil
 		},
 	})

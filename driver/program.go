@@ -54,7 +54,7 @@ func (b *Builder) program(snapshot *incremental.Snapshot, entry *incremental.Fil
 }
 
 func hasMain(f *incremental.File) bool {
-	return declaration(f.Module.Summary().Outline, "main", syntax.Fn) != syntax.None
+	return declaration(f.Module.Summary().Outline(), "main", syntax.Fn) != syntax.None
 }
 
 // declaration returns the name of a top-level declaration of one of some kinds, or None.

@@ -31,7 +31,7 @@ func TestSources(snapshot *incremental.Snapshot, named []string) []*incremental.
 // TestFile describes the blocks of a file. It can be run once Prepare has seen it.
 func TestFile(f *incremental.File, shown string) *testrun.File {
 	file := &testrun.File{Path: shown}
-	outline, lines := f.Module.Summary().Outline, syntax.AppendLines(nil, f.Text)
+	outline, lines := f.Module.Summary().Outline(), syntax.AppendLines(nil, f.Text)
 	for _, decl := range outline.Decls {
 		if outline.Kind(decl) == syntax.Test {
 			file.Blocks = append(file.Blocks, block(outline, decl, lines))

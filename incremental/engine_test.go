@@ -190,10 +190,10 @@ func TestANewerChangeSupersedesAPassAndLosesNothing(t *testing.T) {
 		return nil
 	}})
 	s.Release()
-	if !errors.Is(err, ErrSuperseded) || len(delta.Redone) != 1 || p.name(delta.Redone[0].Path) != "base.sfn" {
+	if !errors.Is(err, ErrSuperseded) || len(delta.Redone) != 1 || p.name(delta.Redone[0].Path) != "top.sfn" {
 		t.Fatalf("error %v after %d modules", err, len(delta.Redone))
 	}
-	p.expect("middle.sfn other.sfn top.sfn", "")
+	p.expect("base.sfn middle.sfn other.sfn", "")
 }
 
 func TestAKeystrokeStopsACheckHalfway(t *testing.T) {

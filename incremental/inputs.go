@@ -149,7 +149,10 @@ func (e *Engine) adopt(set *inputSet) (delta Delta) {
 }
 
 // closure returns files and all that they import, each after its imports where no cycle prevents it.
-func closure(files []*File) []*File {
+func closure(files []*File) []*File { return importsFirst(files, func(*File) bool { return true }) }
+
+// importsFirst is closure, through only the files that wanted accepts.
+func importsFirst(files []*File, wanted func(*File) bool) []*File {
 	type visit struct {
 		file    *File
 		imports []*File
@@ -163,7 +166,7 @@ func closure(files []*File) []*File {
 			continue
 		}
 		next := top.imports[0]
-		if top.imports = top.imports[1:]; !seen[next] {
+		if top.imports = top.imports[1:]; !seen[next] && wanted(next) {
 			seen[next], stack = true, append(stack, visit{next, next.imports})
 		}
 	}

@@ -1,7 +1,6 @@
 package incremental
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +51,8 @@ type Pass struct {
 	Interruptible bool
 	// SkipChecked leaves out the files whose findings are current, as after Diagnose. They count as done.
 	SkipChecked bool
+	// Shed frees the outline of each closed file after its turn, for a process that stays.
+	Shed bool
 }
 
 // Delta is what a Refresh changed.
@@ -78,7 +79,7 @@ func (s *Snapshot) Refresh(ctx context.Context, pass Pass) (Delta, error) {
 		pass.Loaded(set.sources)
 	}
 	delta := e.adopt(set)
-	done, err := r.process(slices.Collect(maps.Keys(e.due)))
+	done, err := r.process(slices.SortedFunc(maps.Keys(e.due), byPath))
 	for _, f := range done {
 		delete(e.due, f)
 	}
@@ -97,7 +98,7 @@ func (s *Snapshot) Refresh(ctx context.Context, pass Pass) (Delta, error) {
 
 // Each takes files through a pass, whether or not they are stale or input.
 func (s *Snapshot) Each(ctx context.Context, files []*File, pass Pass) error {
-	_, err := (&run{Pass: pass, e: s.e, ctx: ctx}).process(slices.Clone(files))
+	_, err := (&run{Pass: pass, e: s.e, ctx: ctx}).process(files)
 	return err
 }
 
@@ -135,21 +136,36 @@ func (r *run) each(files []*File, do func(*worker, *File) error) error {
 	return first
 }
 
-// process returns the files that it finished. It takes buffers first, then the
-// largest, so that no core is left alone with a long module at the end.
-func (r *run) process(files []*File) (done []*File, err error) {
-	urgency := func(f *File) int {
-		if _, open := r.e.buffers[f.Path]; open {
-			return 1 << 30
-		}
-		return len(f.Text)
+// urgency puts buffers first, then long files, so that no core is left alone with one at the end. For the rest it is zero.
+func (r *run) urgency(f *File) int {
+	if _, open := r.e.buffers[f.Path]; open {
+		return 1 << 30
 	}
-	slices.SortFunc(files, func(a, b *File) int { return cmp.Or(urgency(b)-urgency(a), byPath(a, b)) })
+	return len(f.Text) >> 16
+}
 
+// inTurn orders files by urgency. Equals come before what they import, so a shed outline is seldom read again.
+func (r *run) inTurn(files []*File) []*File {
+	listed := make(map[*File]bool, len(files))
+	for _, f := range files {
+		listed[f] = true
+	}
+	files = importsFirst(files, func(f *File) bool { return listed[f] })
+	slices.Reverse(files)
+	slices.SortStableFunc(files, func(a, b *File) int { return r.urgency(b) - r.urgency(a) })
+	return files
+}
+
+// process returns the files that it finished.
+func (r *run) process(files []*File) (done []*File, err error) {
+	files = r.inTurn(files)
 	var mu sync.Mutex
 	var firstFault *InternalError
 	err = r.each(files, func(w *worker, f *File) error {
 		err := guarded(f, func() error { return r.pipeline(w, f) })
+		if r.Shed && r.urgency(f) == 0 && !f.concernsLinkage {
+			f.summary.Shed()
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		if fault, ok := errors.AsType[*InternalError](err); ok {

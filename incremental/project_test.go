@@ -72,7 +72,7 @@ func (p *project) refresh() string {
 	s := p.Snapshot()
 	defer s.Release()
 	emitted := map[string]string{}
-	delta, err := s.Refresh(p.t.Context(), Pass{Emit: func(f *File, text []byte) error {
+	delta, err := s.Refresh(p.t.Context(), Pass{Shed: true, Emit: func(f *File, text []byte) error {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		emitted[f.Path] = string(text)

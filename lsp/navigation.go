@@ -82,7 +82,7 @@ var foldKinds = [...]protocol.FoldingRangeKind{
 }
 
 func (v *view) foldingRanges(src source, _ *struct{}) ([]protocol.FoldingRange, error) {
-	folds := query.Folds(src.Module.Summary().Outline, src.lines)
+	folds := query.Folds(src.Module.Summary().Outline(), src.lines)
 	if limit := v.client.TextDocument.FoldingRange.Limit; limit > 0 && len(folds) > limit {
 		slices.SortStableFunc(folds, func(a, b query.Fold) int { return (b.Last - b.First) - (a.Last - a.First) })
 		folds = folds[:limit]

@@ -178,7 +178,9 @@ func (p *publisher) retract(path string, kept uri.URI) {
 }
 
 func (p *publisher) refresh(v *view) (finished bool) {
-	delta, err := v.snapshot.Refresh(p.session, incremental.Pass{Visit: p.indexes.add, Progress: p.progress.report, Interruptible: true, SkipChecked: true})
+	delta, err := v.snapshot.Refresh(p.session, incremental.Pass{
+		Visit: p.indexes.add, Progress: p.progress.report, Interruptible: true, SkipChecked: true, Shed: true,
+	})
 	interrupted := errors.Is(err, incremental.ErrSuperseded) || errors.Is(err, context.Canceled)
 	p.publishOpen(v)
 	for _, path := range delta.Removed {

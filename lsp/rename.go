@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -91,8 +92,12 @@ func (v *view) willRenameFiles(params *protocol.RenameFilesParams) (*protocol.Wo
 		}
 		return path
 	}
+	isMoved := func(f *incremental.File) bool { return moved(f.Path) != f.Path }
 	var files []query.FileEdits
 	for _, f := range v.snapshot.Inputs() {
+		if !isMoved(f) && !slices.ContainsFunc(f.Imports(), isMoved) {
+			continue
+		}
 		var edits []diagnostics.Edit
 		for _, link := range query.Links(f.Module) {
 			if path := v.movedImport(f, link, moved); path != "" {

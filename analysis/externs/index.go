@@ -35,7 +35,7 @@ type linkage struct {
 
 // Concerns reports whether a module declares or defines a C symbol. No other module need be in an Index.
 func Concerns(m *types.Module) bool {
-	outline := m.Summary().Outline
+	outline := m.Summary().Outline()
 	return m.Role != types.Ordinary || slices.ContainsFunc(outline.Decls, func(n syntax.Node) bool {
 		return outline.Kind(n) == syntax.ExternFn || outline.Kind(n) == syntax.ExternVar
 	})

@@ -31,7 +31,7 @@ func CallableAt(in *check.Info, offset uint32) *types.Symbol {
 
 // DeclarationAround returns the top-level declaration or method that holds a span, or nil.
 func DeclarationAround(m *types.Module, span Span) *types.Symbol {
-	from, to := declsIn(m.Summary().Outline, span)
+	from, to := declsIn(m.Summary().Outline(), span)
 	for _, s := range m.Decls()[from:to] {
 		if s == nil || !encloses(s.DeclSpan(), span) {
 			continue

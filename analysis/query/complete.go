@@ -264,7 +264,7 @@ func (c *completer) describe(found candidate) Completion {
 	}
 	if found.origin != nil {
 		item.From = c.ImportPath(found.origin)
-		item.Import = AddImport(c.in.Module.Summary().Outline, found.name, item.From)
+		item.Import = AddImport(c.in.Module.Summary().Outline(), found.name, item.From)
 	}
 	return item
 }

@@ -111,7 +111,7 @@ func ImportFixes(m *types.Module, finding diagnostics.Diagnostic, pathOf func(*t
 	if !MayNeedImport(finding) {
 		return nil
 	}
-	outline := m.Summary().Outline
+	outline := m.Summary().Outline()
 	word := wordAt(outline.Source, finding.Span.Start)
 	suits := func(s *types.Symbol) bool {
 		switch finding.Code {
@@ -196,7 +196,7 @@ type spared struct {
 func sparedImports(in *check.Info, importers []*types.Module) spared {
 	m, keep := in.Module, spared{names: map[string]bool{}}
 	for _, importer := range importers {
-		outline := importer.Summary().Outline
+		outline := importer.Summary().Outline()
 		for i, imported := range importer.Summary().Imports {
 			if importer.Targets()[i].Module == m {
 				for _, spec := range outline.List(outline.At(outline.Decls[imported.Decl]).A) {

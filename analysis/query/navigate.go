@@ -17,7 +17,7 @@ type Link struct {
 
 // Links lists the import paths of a module that resolve.
 func Links(m *types.Module) (links []Link) {
-	tree := m.Summary().Outline
+	tree := m.Summary().Outline()
 	for i, imported := range m.Summary().Imports {
 		path := tree.Span(tree.At(tree.Decls[imported.Decl]).B)
 		if targets := m.Targets(); i < len(targets) && targets[i].Module != nil {
@@ -134,10 +134,12 @@ func satisfies(structure, contract *types.Symbol) bool {
 	if structure.Kind != types.StructSymbol || contract.Kind != types.InterfaceSymbol {
 		return false
 	}
-	tree := structure.Tree()
-	for _, n := range tree.List(tree.At(structure.Node).D) {
-		if d := tree.At(n); d.Kind == syntax.NamedType && structure.Module.Lookup(tree.NameText(d.A), types.TypeNames, types.Untracked) == contract {
-			return true
+	if structure.Has(types.Implements) { // asking every struct for its tree would parse the workspace again
+		tree := structure.Tree()
+		for _, n := range tree.List(tree.At(structure.Node).D) {
+			if d := tree.At(n); d.Kind == syntax.NamedType && structure.Module.Lookup(tree.NameText(d.A), types.TypeNames, types.Untracked) == contract {
+				return true
+			}
 		}
 	}
 	for _, method := range contract.Methods() {

@@ -84,7 +84,7 @@ func KindOf(s *types.Symbol) Kind {
 }
 
 // SourceOf returns a module's latest text.
-func SourceOf(m *types.Module) string { return m.Summary().Outline.Source }
+func SourceOf(m *types.Module) string { return m.Summary().Source }
 
 // declsIn returns the range of the tree's Decls that touch a span.
 func declsIn(tree *syntax.Tree, span Span) (from, to int) {
@@ -96,7 +96,7 @@ func declsIn(tree *syntax.Tree, span Span) (from, to int) {
 // parseDeclarationAt parses only the declaration around offset, and gives its place in the module's Decls.
 // The tree is nil if there is none, or if it would differ from a parse of the whole file.
 func parseDeclarationAt(m *types.Module, offset uint32) (*syntax.Tree, int) {
-	outline, tree := m.Summary().Outline, new(syntax.Tree)
+	outline, tree := m.Summary().Outline(), new(syntax.Tree)
 	from, to := declsIn(outline, at(offset))
 	if to != from+1 || !outline.Balanced() || !tree.ParseDecl(outline.Source, outline.Span(outline.Decls[from])) {
 		return nil, 0

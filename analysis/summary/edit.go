@@ -29,7 +29,7 @@ func (e BodyEdit) Moved(offset uint32) uint32 {
 // FindBodyEdit reports whether src differs from the summary's text by a BodyEdit.
 // If so, tree holds the edited declaration alone.
 func (s *Summary) FindBodyEdit(src string, tree *syntax.Tree) (edit BodyEdit, ok bool) {
-	t, old := s.Outline, s.Outline.Source
+	t, old := s.Outline(), s.Source
 	first := commonPrefix(old, src)
 	i := sort.Search(len(t.Decls), func(i int) bool { return int(t.At(t.Decls[i]).End) > first })
 	if !t.Balanced() || i == len(t.Decls) {
@@ -54,18 +54,18 @@ func (s *Summary) FindBodyEdit(src string, tree *syntax.Tree) (edit BodyEdit, ok
 func (z *Summarizer) Update(old *Summary, src string) *Summary {
 	edit, ok := old.FindBodyEdit(src, &z.tree)
 	z.tree.Reset(false)
-	if !ok || old.Lines != 0 && lineCount(old.Outline.Source, edit.Before) != lineCount(src, edit.After) {
+	if !ok || old.Lines != 0 && lineCount(old.Source, edit.Before) != lineCount(src, edit.After) {
 		return z.Summarize(src)
 	}
-	outline := *old.Outline
+	outline := *old.Outline()
 	outline.Source, outline.Nodes = src, slices.Clone(outline.Nodes)
 	for n := int(outline.DeclStart(edit.Decl)); n < len(outline.Nodes); n++ {
 		d := &outline.Nodes[n]
 		d.Start, d.End = edit.Moved(d.Start), edit.Moved(d.End)
 	}
-	updated := *old
-	updated.Outline = &outline
-	return &updated
+	updated := &Summary{Source: src, Imports: old.Imports, Types: old.Types, Values: old.Values, Lines: old.Lines}
+	updated.outline.Store(&outline)
+	return updated
 }
 
 func lineCount(src string, span diagnostics.Span) int {

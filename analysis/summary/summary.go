@@ -8,15 +8,15 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
-// Summary is immutable.
+// Summary never changes, as far as its readers can tell.
 type Summary struct {
-	// Outline has the file's declarations, with the bodies of generic ones only.
-	// Outlines with equal fingerprints number their nodes alike.
-	Outline *syntax.Tree
+	Source  string
+	outline atomic.Pointer[syntax.Tree] // nil once shed
 	// Imports has one entry for each `import` and `export ... from`, in source order.
 	Imports []Import
 
@@ -26,6 +26,27 @@ type Summary struct {
 	Values uint64
 	// Lines covers the lines of generic bodies, which appear in the IR of modules that instantiate them.
 	Lines uint64
+}
+
+// Outline has the file's declarations, with the bodies of generic ones only.
+// Outlines with equal fingerprints number their nodes alike.
+func (s *Summary) Outline() *syntax.Tree {
+	if outline := s.outline.Load(); outline != nil {
+		return outline
+	}
+	return s.parseOutline(new(syntax.Tree))
+}
+
+// Shed frees the outline until it is next asked for. It takes more memory than the source.
+func (s *Summary) Shed() { s.outline.Store(nil) }
+
+func (s *Summary) parseOutline(scratch *syntax.Tree) *syntax.Tree {
+	scratch.ParseOutline(s.Source)
+	scratch.Diagnostics = nil
+	outline := scratch.Clone()
+	scratch.Reset(false)
+	s.outline.Store(outline)
+	return outline
 }
 
 // Import is one declaration that names another module.
@@ -46,12 +67,8 @@ type Summarizer struct {
 
 // Summarize returns the summary of src.
 func (z *Summarizer) Summarize(src string) *Summary {
-	z.tree.ParseOutline(src)
-	z.tree.Diagnostics = nil
-	s := &Summary{Outline: z.tree.Clone()}
-	z.tree.Reset(false)
-
-	t := s.Outline
+	s := &Summary{Source: src}
+	t := s.parseOutline(&z.tree)
 	var lines syntax.Lines
 	for i, decl := range t.Decls {
 		d := t.At(decl)

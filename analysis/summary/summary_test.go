@@ -50,9 +50,19 @@ func TestUpdateEqualsSummarize(t *testing.T) {
 		for _, typed := range []string{"x", "\n", "{", "}", "\"", "//"} {
 			src := module[:at] + typed + module[at:]
 			got, want := z.Update(before, src), z.Summarize(src)
-			if got.Types != want.Types || got.Values != want.Values || got.Lines != want.Lines || !reflect.DeepEqual(got.Outline.Nodes, want.Outline.Nodes) {
+			if got.Types != want.Types || got.Values != want.Values || got.Lines != want.Lines || !reflect.DeepEqual(got.Outline().Nodes, want.Outline().Nodes) {
 				t.Fatalf("the summaries differ for:\n%s", src)
 			}
 		}
+	}
+}
+
+func TestShedOutlineComesBackTheSame(t *testing.T) {
+	var z Summarizer
+	edited := z.Update(z.Summarize(module), strings.Replace(module, "n * by", "by * n + 1", 1))
+	before := edited.Outline()
+	edited.Shed()
+	if after := edited.Outline(); after == before || !reflect.DeepEqual(after, before) {
+		t.Errorf("the outline was\n%+v\nand is now\n%+v", before, after)
 	}
 }

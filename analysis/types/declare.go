@@ -28,7 +28,7 @@ var symbolKinds = [...]SymbolKind{
 
 // declare fills in s from a declaration of the outline. Names are copied so that old text can be freed.
 func (m *Module) declare(s *Symbol, n syntax.Node, owner *Symbol) *Symbol {
-	tree := m.summary.Outline
+	tree := m.summary.Outline()
 	d := tree.At(n)
 	s.Kind, s.Node, s.Module, s.Owner, s.Flags = symbolKinds[d.Kind], n, m, owner, FlagsOf(d)
 	if tree.Kind(d.A) == syntax.StringLit {
@@ -80,6 +80,9 @@ func FlagsOf(d *syntax.Data) (flags SymbolFlags) {
 	}
 	if (d.Kind == syntax.Let || d.Kind == syntax.Param) && d.B != syntax.None {
 		flags |= Annotated
+	}
+	if d.Kind == syntax.Struct && d.D != syntax.None {
+		flags |= Implements
 	}
 	return flags
 }

@@ -33,7 +33,7 @@ func (m *Module) declareAll() *scope {
 	if m.summary == nil {
 		return new(scope)
 	}
-	tree := m.summary.Outline
+	tree := m.summary.Outline()
 	s := &scope{decls: make([]*Symbol, len(tree.Decls)), imported: map[string]link{}}
 	if len(tree.Decls) > searchableDecls {
 		s.values, s.types = make(map[string]*Symbol, len(tree.Decls)), map[string]*Symbol{}

@@ -52,6 +52,7 @@ const (
 	Intrinsic   // implemented by lowering, by name
 	Prints      // its string parameters take any value that has a text form
 	Decorator
+	Implements     // a struct that lists interfaces
 	HoldsSingleUse // a field that is declared `Affine` or `Linear`, or as an array of either
 )
 
@@ -100,7 +101,7 @@ func (s *Symbol) Tree() *syntax.Tree {
 	if s.body != nil {
 		return s.body
 	}
-	return s.Module.summary.Outline
+	return s.Module.summary.Outline()
 }
 
 // DeclSpan is the whole declaration, in the module's latest text.
