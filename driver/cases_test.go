@@ -67,8 +67,9 @@ func (c runCase) verify(t *testing.T, command *exec.Cmd) {
 		t.Errorf("exit status %d, want %s", got.Exit, want)
 	}
 	want, expected := c.headers["stderr"]
-	if !strings.Contains(got.Stderr, want) || strings.Contains(got.Stderr, "Sanitizer") || !expected && got.Stderr != "" {
-		t.Errorf("standard error should hold %q and no sanitizer report", want)
+	reported := strings.Contains(got.Stderr, "Sanitizer") && !strings.Contains(want, "Sanitizer")
+	if !strings.Contains(got.Stderr, want) || reported || !expected && got.Stderr != "" {
+		t.Errorf("standard error should hold %q and no other sanitizer report", want)
 	}
 	if t.Failed() {
 		t.Fatalf("standard error:\n%s", got.Stderr)
@@ -104,6 +105,9 @@ func TestCasesUnderSanitizers(t *testing.T) {
 	for sanitizer, groups := range map[string]string{"address": "*", "thread": "concurrency"} {
 		t.Run(sanitizer, func(t *testing.T) {
 			eachCase(t, groups, func(t *testing.T, c runCase) {
+				if c.headers["stderr"] == "stack overflow" { // the runtime leaves faults to the sanitizer
+					c.headers["stderr"] = "AddressSanitizer: stack-overflow"
+				}
 				c.verify(t, testenv.Command(t, testenv.BuildFile(t, c.path, "-O1", "--sanitize", sanitizer)))
 			})
 		})
