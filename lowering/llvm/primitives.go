@@ -31,6 +31,10 @@ func (e *Emitter) primitive(in *native.Instruction) value {
 		return one(e.let("extractvalue { i64, i1 } $, 1", e.let("cmpxchg ptr $, i64 $, i64 $ seq_cst seq_cst", a, b, c)))
 	case native.AtomicFence:
 		e.do("fence seq_cst")
+	case native.ReleaseStore:
+		e.do("store atomic i64 $, ptr $ release, align 8", b, a)
+	case native.AcquireLoad32:
+		return one(e.let("load atomic i32, ptr $ acquire, align 4", a))
 	case native.RelaxedLoad32:
 		return one(e.let("load atomic i32, ptr $ unordered, align 4", a))
 	case native.CopyBytes:

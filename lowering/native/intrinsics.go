@@ -12,7 +12,9 @@ const (
 	AtomicSwap
 	AtomicCompareAndSwap
 	AtomicFence
+	ReleaseStore
 	RelaxedLoad32
+	AcquireLoad32
 	AtomicAdd32
 	CopyBytes
 	FillBytes
@@ -40,7 +42,7 @@ const (
 var primitiveNames = [primitiveCount]string{
 	AtomicLoad: "atomic_load", AtomicStore: "atomic_store", AtomicAdd: "atomic_add", AtomicSubtract: "atomic_sub",
 	AtomicSwap: "_atomic_swap", AtomicCompareAndSwap: "atomic_cas", AtomicFence: "atomic_fence",
-	RelaxedLoad32: "_relaxed_load32", AtomicAdd32: "_atomic_add32",
+	ReleaseStore: "_release_store", RelaxedLoad32: "_relaxed_load32", AcquireLoad32: "_acquire_load32", AtomicAdd32: "_atomic_add32",
 	CopyBytes: "_copy_bytes", FillBytes: "_fill_bytes", SecureZero: "_secure_zero",
 	LeadingZeros: "_leading_zeros", TrailingZeros: "_trailing_zeros", MultiplyHigh: "_multiply_high",
 	Reinterpret: "_reinterpret", SquareRoot: "_square_root", Likely: "_likely", SpinHint: "_spin_hint",
