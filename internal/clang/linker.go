@@ -144,7 +144,13 @@ func (l *Linker) commonFlags() []string {
 var optimisations = [...]string{"-O0", "-O1", "-O3"}
 
 func (l *Linker) compileFlags() []string {
-	return append(l.commonFlags(), optimisations[l.options.Optimize], "-c", "-fPIE", "-Wno-override-module",
+	flags := l.commonFlags()
+	if strings.HasPrefix(l.options.Triple, "x86_64") {
+		flags = append(flags,
+			"-mbranches-within-32B-boundaries",    // Skylake and its kin cannot cache a jump that crosses one
+			"-mllvm", "-x86-cmov-converter=false") // it guesses that a choice between two values is predictable
+	}
+	return append(flags, optimisations[l.options.Optimize], "-c", "-fPIE", "-Wno-override-module",
 		"-ffunction-sections", "-fdata-sections", // for the linker to drop one by one
 		"-fverify-intermediate-code",          // clang otherwise compiles invalid IR in silence
 		"-mllvm", "-min-jump-table-entries=8", // a few branches are predicted better than one indirect jump
