@@ -19,6 +19,7 @@ func (l *Lowerer) lambda(f *check.Function) native.Symbol {
 // environment returns a reference to a new struct that owns the given values, and that struct's type.
 func (l *Lowerer) environment(function string, values []native.Value, nameOf func(int) string, placement native.Placement) (native.Value, native.Type) {
 	t := l.structOf(function+environmentSuffix, "closure", values, nameOf)
+	l.b.Types[t].IsEnvironment = true
 	ref := l.b.New(t, placement)
 	l.fill(l.b.Address(ref), t, values)
 	return ref, t

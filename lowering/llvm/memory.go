@@ -1,6 +1,10 @@
 package llvm
 
-import "github.com/sfnd-dev/sfnd/lowering/native"
+import (
+	"slices"
+
+	"github.com/sfnd-dev/sfnd/lowering/native"
+)
 
 // An access says what kind of place an address is. Places of different kinds never overlap, and LLVM is told so.
 type access uint32
@@ -9,6 +13,7 @@ const (
 	rawAccess     access = iota // anything, at any alignment
 	typedAccess                 // within a value that the compiler laid out
 	refSlotAccess               // a slot that keeps a reference as two words, so that it can stay in registers
+	captureAccess               // a function that a closure captured, which is stored once
 	payloadAccess               // may overlap the three kinds below, but no header or array object
 	globalAccess
 	elementAccess
@@ -116,7 +121,9 @@ func typed(address operand) value { return value{first: address, access: typedAc
 
 func (e *Emitter) field(base value, t native.Type, field *native.Field) value {
 	result := value{first: e.offset(base.first, field.Offset), access: min(base.access, typedAccess)}
-	if base.access != rawAccess && e.Kind(t) == native.KindStruct {
+	if base.access != rawAccess && e.Types[t].IsEnvironment && e.Kind(field.Type) == native.KindClosure {
+		result.access = captureAccess
+	} else if base.access != rawAccess && e.Kind(t) == native.KindStruct {
 		result.access = fieldAccess + access(field.Offset)
 	} else if base.access > payloadAccess {
 		result.access = payloadAccess
@@ -187,6 +194,9 @@ func (e *Emitter) newObject(t native.Type, placement native.Placement) value {
 		object = e.let("call ptr $(ptr $, i32 $)", e.support(newSmall), e.descriptor(t), number(sizeClass))
 	default:
 		object = e.let("call ptr $(ptr $)", e.helper(native.HelperObjectNew), e.descriptor(t))
+	}
+	if e.Types[t].IsEnvironment && slices.ContainsFunc(e.FieldsOf(t), func(f native.Field) bool { return e.Kind(f.Type) == native.KindClosure }) {
+		object = e.let("call ptr $(ptr $)", e.support(launder), object) // the same memory may have held other captures
 	}
 	return value{first: object, second: object, hasOwner: true}
 }

@@ -57,6 +57,8 @@ func (e *Emitter) accessSuffix(a access, scalar operand) operand {
 	switch {
 	case a == rawAccess:
 		return text(", align 1")
+	case a == captureAccess: // so a call of it is direct, and can be inlined, wherever the closure was made in sight
+		return text(", !tbaa !11, !invariant.group !{}")
 	case a == payloadAccess:
 		return text(", !tbaa !11")
 	case a < globalAccess:

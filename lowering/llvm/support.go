@@ -58,6 +58,7 @@ var (
 	trailingZeros   = routineNamed("@llvm.cttz.i64")
 	squareRoot      = routineNamed("@llvm.sqrt.f64")
 	expect          = routineNamed("@llvm.expect.i1")
+	launder         = routineNamed("@llvm.launder.invariant.group.p0")
 	debugDeclare    = routineNamed("@llvm.dbg.declare")
 	personality     = routineNamed("@__gcc_personality_v0")
 	freeLists       = routineNamed("@sfnd.free_lists")

@@ -17,6 +17,8 @@ declare double @llvm.sqrt.f64(double)
 
 declare i1 @llvm.expect.i1(i1, i1)
 
+declare ptr @llvm.launder.invariant.group.p0(ptr)
+
 declare void @llvm.dbg.declare(metadata, metadata, metadata)
 
 declare i32 @__gcc_personality_v0(...)
@@ -447,6 +449,17 @@ bytes:
   ret void
 }
 
+define internal i1 @.ends_equal(ptr %left, ptr %right, i64 %last, i64 %width) alwaysinline nounwind #0 {
+  %left.end = getelementptr inbounds i8, ptr %left, i64 %last
+  %right.end = getelementptr inbounds i8, ptr %right, i64 %last
+  %heads = call i32 @memcmp(ptr %left, ptr %right, i64 %width)
+  %tails = call i32 @memcmp(ptr %left.end, ptr %right.end, i64 %width)
+  %same.heads = icmp eq i32 %heads, 0
+  %same.tails = icmp eq i32 %tails, 0
+  %same = and i1 %same.heads, %same.tails
+  ret i1 %same
+}
+
 define internal i1 @.strings_equal(ptr %left, i64 %length, ptr %right, i64 %other) inlinehint nounwind #0 {
   %alike = icmp eq i64 %length, %other
   br i1 %alike, label %sized, label %differ
@@ -460,7 +473,22 @@ first:
   br i1 %starts, label %started, label %differ
 started:
   %single = icmp eq i64 %other, 1
-  br i1 %single, label %equal, label %rest
+  br i1 %single, label %equal, label %several
+several:
+  ; From 8 to 16 bytes are two words that overlap, and from 4 to 7 two half words.
+  %past8 = sub i64 %other, 8
+  %words = icmp ule i64 %past8, 8
+  br i1 %words, label %by8, label %shorter
+by8:
+  %same8 = call i1 @.ends_equal(ptr %left, ptr %right, i64 %past8, i64 8)
+  ret i1 %same8
+shorter:
+  %past4 = sub i64 %other, 4
+  %halves = icmp ult i64 %past4, 4
+  br i1 %halves, label %by4, label %rest
+by4:
+  %same4 = call i1 @.ends_equal(ptr %left, ptr %right, i64 %past4, i64 4)
+  ret i1 %same4
 rest:
   %order = call i32 @memcmp(ptr %left, ptr %right, i64 %other)
   %same = icmp eq i32 %order, 0

@@ -59,22 +59,23 @@ func (t Type) IsFloat() bool { return F16 <= t && t <= F64 }
 
 // TypeInfo describes a Type. Size, Align and Counted are set when the module is finished.
 type TypeInfo struct {
-	Kind         Kind
-	Counted      bool // whether a value can own memory
-	Align        uint8
-	Linkage      Linkage // of its descriptor and of the functions that drop, retain and share it
-	Size         uint32
-	Key          Text // of a declared type: the same in every module, and different for different types
-	Name         Text // of a declared type: as the user writes it
-	Element      Type // of an array, reference or optional
-	FirstField   uint32
-	FieldCount   uint32 // over all variants
-	FirstVariant uint32
-	VariantCount uint32
-	array, ref   Type
-	optional     Type
-	layingOut    bool
-	layoutKnown  bool
+	Kind          Kind
+	Counted       bool // whether a value can own memory
+	IsEnvironment bool // a closure's captures
+	Align         uint8
+	Linkage       Linkage // of its descriptor and of the functions that drop, retain and share it
+	Size          uint32
+	Key           Text // of a declared type: the same in every module, and different for different types
+	Name          Text // of a declared type: as the user writes it
+	Element       Type // of an array, reference or optional
+	FirstField    uint32
+	FieldCount    uint32 // over all variants
+	FirstVariant  uint32
+	VariantCount  uint32
+	array, ref    Type
+	optional      Type
+	layingOut     bool
+	layoutKnown   bool
 }
 
 // Field is a field of a struct or of one variant.
