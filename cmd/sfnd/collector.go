@@ -42,6 +42,12 @@ func paceForDaemon() (edited func(bytes int)) {
 	return func(bytes int) { room.Store(40 * int64(bytes)) }
 }
 
+// paceForStreaming suits work that keeps little and leaves much garbage, which Go would collect every 4 MB.
+func paceForStreaming() {
+	const room = 24 << 20
+	pace(room, func() int { return max(100, int(100*room/max(metric("/gc/heap/live:bytes"), 4<<20))) })
+}
+
 func isPacedByUser() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
 // pace puts the next collection off until memory reaches first. After each, it allows garbage of some percent of the live heap.

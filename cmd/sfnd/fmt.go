@@ -84,17 +84,37 @@ func (j *formatJob) run(paths []string) error {
 	for _, folder := range slices.Sorted(maps.Keys(inputs.Unreadable)) {
 		err = errors.Join(err, j.report(name(folder), "", inputs.Unreadable[folder]))
 	}
-	for _, source := range sources {
-		if err != nil {
-			break
+	if err != nil {
+		return err
+	}
+	paceForStreaming()
+	var pending []chan func() error
+	for i := range sources {
+		for next := len(pending); next < min(i+filesAhead, len(sources)); next++ {
+			source, done := sources[next], make(chan func() error, 1)
+			pending = append(pending, done)
+			go func() { done <- j.prepareFile(source.Path, name(source.Name)) }()
 		}
-		if text, exists := workspace.Read(runtime.Files, source.Path); text.Problem != nil {
-			err = j.report(name(source.Name), "", *text.Problem)
-		} else if exists {
-			err = j.format(source.Path, name(source.Name), text.Content)
+		if err := (<-pending[i])(); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// filesAhead bounds the files that are formatted in parallel while they wait for their turn to be written.
+const filesAhead = 8
+
+func (j *formatJob) prepareFile(path, name string) (finish func() error) {
+	text, exists := workspace.Read(runtime.Files, path)
+	switch {
+	case text.Problem != nil:
+		return func() error { return j.report(name, "", *text.Problem) }
+	case !exists:
+		return func() error { return nil }
+	}
+	formatted, err := format.Source(text.Content)
+	return func() error { return j.finish(path, name, text.Content, formatted, err) }
 }
 
 func (j *formatJob) standardInput(paths int) error {
@@ -105,11 +125,12 @@ func (j *formatJob) standardInput(paths int) error {
 	if err != nil {
 		return err
 	}
-	return j.format("", "<stdin>", string(text))
+	formatted, err := format.Source(string(text))
+	return j.finish("", "<stdin>", string(text), formatted, err)
 }
 
-func (j *formatJob) format(path, name, text string) error {
-	formatted, err := format.Source(text)
+// finish acts on what the formatter made of a text.
+func (j *formatJob) finish(path, name, text, formatted string, err error) error {
 	if broken, ok := errors.AsType[*format.SyntaxError](err); ok {
 		return j.report(name, text, broken.Diagnostics...)
 	}
