@@ -73,6 +73,7 @@ type variant struct {
 	name, linkage string
 	self          string // what its calls of the native function go to
 	attributes    string
+	leavesOnly    bool // it calls self for whatever is no leaf
 }
 
 func (e *Emitter) function(f *native.Function, linkage string) {
@@ -98,6 +99,9 @@ func (e *Emitter) variant(f *native.Function, as variant) {
 		}
 		e.locate(e.Spans[in.Span])
 		e.values[v-f.First] = e.instruction(v, in)
+		if as.leavesOnly && in.Op == native.OpLabel && !e.isQuick(v+1) {
+			e.startOver()
+		}
 		if listed && len(e.out) > start && in.Op != native.OpLabel {
 			e.marks = append(e.marks, native.Mark{From: start, To: len(e.out), Span: e.span})
 		}

@@ -5,12 +5,16 @@ import "github.com/sfnd-dev/sfnd/lowering/native"
 func (e *Emitter) stringInstruction(in *native.Instruction, a, b *typedValue) value {
 	switch in.Op {
 	case native.OpConcat:
-		allocate := native.HelperStringNew
-		if native.Placement(in.Mode) == native.Arena {
-			allocate = native.HelperStringNewInArena
-		}
 		length := e.measureParts(e.List(in.List))
-		data := e.let("call ptr $(i64 $)", e.helper(allocate), length)
+		var data operand
+		switch {
+		case in.A != 0:
+			data = e.let("call ptr $(ptr $, i64 $)", e.helper(native.HelperStringNewForArray), a.first, length)
+		case native.Placement(in.Mode) == native.Arena:
+			data = e.let("call ptr $(i64 $)", e.helper(native.HelperStringNewInArena), length)
+		default:
+			data = e.let("call ptr $(i64 $)", e.helper(native.HelperStringNew), length)
+		}
 		e.writeParts(data)
 		return value{first: data, second: length}
 	case native.OpAppend:

@@ -221,7 +221,25 @@ func (b *Builder) Push(array, v Value) { b.binary(OpPush, Void, array, v) }
 
 // PushSovereign appends a borrowed v, whose strings are copied into an arena that goes with the array's elements.
 // v is a string, or a struct that owns only strings, itself or in the structs inside it.
-func (b *Builder) PushSovereign(array, v Value) { b.binary(OpPushSovereign, Void, array, v) }
+//
+// A join that is part of v needs no copy: it is made in that arena, if nothing until the push could free the arena.
+func (b *Builder) PushSovereign(array, v Value) {
+	parts := map[Value]bool{v: true}
+	for i := Value(len(b.Instructions) - 1); i > array && b.freesNothing(&b.Instructions[i]); i-- {
+		if in := &b.Instructions[i]; in.Op == OpStore {
+			parts[Value(in.B)] = true
+		} else if in.Op == OpConcat && Placement(in.Mode) == Arena && parts[i] {
+			in.A = uint32(array)
+		}
+	}
+	b.binary(OpPushSovereign, Void, array, v)
+}
+
+// freesNothing is false of a label too, since any code may run before one.
+func (b *Builder) freesNothing(in *Instruction) bool {
+	return in.Op.OnlyReads() && in.Op != OpLabel || in.Op == OpStore || in.Op == OpConcat ||
+		in.Op == OpCall && Symbol(in.A) == b.helpers[HelperArenaMark]
+}
 
 // HoldElements returns an owned Object that keeps the addresses of array's elements good, whatever becomes of it.
 func (b *Builder) HoldElements(array Value) Value { return b.unary(OpHoldElements, Object, array) }

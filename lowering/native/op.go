@@ -114,6 +114,16 @@ const (
 // IsConstant reports whether op makes a constant.
 func (op Op) IsConstant() bool { return OpInt <= op && op <= OpFunctionValue }
 
+// OnlyReads reports whether op is known to change nothing, though it may panic.
+func (op Op) OnlyReads() bool {
+	switch op {
+	case OpLoad, OpView, OpField, OpOffset, OpAddressOf, OpTag, OpMakeRef, OpAddress, OpOwner,
+		OpIsNull, OpUnwrap, OpCheckNull, OpLength, OpElement, OpByteAt, OpIs:
+		return true
+	}
+	return op <= OpSelect
+}
+
 // IsTerminator reports whether op ends a block.
 func (op Op) IsTerminator() bool { return op >= OpJump }
 
@@ -182,7 +192,7 @@ var ops = [opCount]struct{ name, shape string }{
 	OpLength: {"length", "v--"}, OpElement: {"element", "vv-"},
 	OpPush: {"push", "vv-"}, OpPushSovereign: {"push.sovereign", "vv-"}, OpHoldElements: {"hold_elements", "v--"},
 
-	OpConcat: {"concat", "---"}, OpAppend: {"append", "v--"}, OpStringData: {"string_data", "v--"}, OpByteAt: {"byte_at", "vv-"},
+	OpConcat: {"concat", "v--"}, OpAppend: {"append", "v--"}, OpStringData: {"string_data", "v--"}, OpByteAt: {"byte_at", "vv-"},
 
 	OpMakeClosure: {"make_closure", "sv-"}, OpMakeInterface: {"make_interface", "vs-"}, OpInterfaceRef: {"interface_ref", "v--"},
 	OpBox: {"box", "v--"}, OpUnbox: {"unbox", "v--"}, OpIs: {"is", "vt-"},
