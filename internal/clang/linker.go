@@ -152,8 +152,8 @@ func (l *Linker) compileFlags() []string {
 	}
 	return append(flags, optimisations[l.options.Optimize], "-c", "-fPIE", "-Wno-override-module",
 		"-ffunction-sections", "-fdata-sections", // for the linker to drop one by one
-		"-fverify-intermediate-code",          // clang otherwise compiles invalid IR in silence
-		"-mllvm", "-min-jump-table-entries=8", // a few branches are predicted better than one indirect jump
+		"-fverify-intermediate-code",           // clang otherwise compiles invalid IR in silence
+		"-mllvm", "-min-jump-table-entries=12", // a few branches are predicted better than one indirect jump
 		"-x", "ir", "-")
 }
 
