@@ -61,6 +61,18 @@ func (p program) build(ctx context.Context, sfnd, sources, folder string, size i
 	return twins, nil
 }
 
+// smallPeak asks GNU time for a program's peak memory, since a child of this process starts at this process's 7 MB.
+func smallPeak(ctx context.Context, argv []string, report string) (bytes int64, err error) {
+	if _, err := outputOf(ctx, append([]string{"time", "-f", "%M", "-o", report}, argv...)); err != nil {
+		return 0, err
+	}
+	kibibytes, err := os.ReadFile(report)
+	if err == nil {
+		_, err = fmt.Sscan(string(kibibytes), &bytes)
+	}
+	return bytes << 10, err
+}
+
 func timePrograms(ctx context.Context, tools string) error {
 	pattern, err := regexp.Compile(*programPattern)
 	if err != nil {
@@ -79,6 +91,11 @@ func timePrograms(ctx context.Context, tools string) error {
 		costs, err := timeInTurn(ctx, twins[:])
 		if err != nil {
 			return err
+		}
+		for i, twin := range twins {
+			if costs[i].peak, err = smallPeak(ctx, twin.argv, filepath.Join(tools, "peak")); err != nil {
+				return err
+			}
 		}
 		results = append(results, row{p.name, costs[0], "Go", costs[1]})
 		speed *= float64(costs[1].wall) / float64(costs[0].wall)

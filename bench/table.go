@@ -49,7 +49,7 @@ func (t table) print(w io.Writer, smaller table) error {
 }
 
 func (c cost) cells() []string {
-	return []string{quotient("%.2f ms", c.wall, time.Millisecond), quotient("%.0f ms", c.cpu, time.Millisecond), quotient("%.0f MB", c.peak, 1e6)}
+	return []string{quotient("%.2f ms", c.wall, time.Millisecond), quotient("%.0f ms", c.cpu, time.Millisecond), quotient("%.1f MB", c.peak, 1e6)}
 }
 
 func (c cost) over(other cost) []string {
