@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	goruntime "runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sfnd-dev/sfnd/diagnostics"
 	"github.com/sfnd-dev/sfnd/diagnostics/render"
@@ -89,11 +91,16 @@ func (j *formatJob) run(paths []string) error {
 	}
 	paceForStreaming()
 	var pending []chan func() error
+	var workers errgroup.Group
+	workers.SetLimit(goruntime.GOMAXPROCS(0))
 	for i := range sources {
 		for next := len(pending); next < min(i+filesAhead, len(sources)); next++ {
 			source, done := sources[next], make(chan func() error, 1)
 			pending = append(pending, done)
-			go func() { done <- j.prepareFile(source.Path, name(source.Name)) }()
+			workers.Go(func() error {
+				done <- j.prepareFile(source.Path, name(source.Name))
+				return nil
+			})
 		}
 		if err := (<-pending[i])(); err != nil {
 			return err
@@ -102,8 +109,8 @@ func (j *formatJob) run(paths []string) error {
 	return nil
 }
 
-// filesAhead bounds the files that are formatted in parallel while they wait for their turn to be written.
-const filesAhead = 8
+// filesAhead bounds the formatted files that wait for their turn to be written.
+const filesAhead = 16
 
 func (j *formatJob) prepareFile(path, name string) (finish func() error) {
 	text, exists := workspace.Read(runtime.Files, path)
