@@ -90,9 +90,6 @@ func (r *run) compile(w *worker, unit *Unit) error {
 	if size := module.Size(); size < w.bytes() && os.Getenv("SAILFIN_ARENA_PHASE_REWIND") != "0" {
 		module, w.flat = module.Relocate(w.flat)
 		w.rewind()
-		if held > largeModule {
-			w.lowerer = lowering.Lowerer{}
-		}
 		held = size
 		w.stats.finish(rewinding, start, held)
 	}

@@ -18,19 +18,17 @@ import (
 type arena struct {
 	tree    syntax.Tree
 	checker check.Checker
+	isLarge bool // it has held a large module
 }
 
-// largeModule is the arena use above which slabs go back to the collector, for the next phase to have their memory.
+// largeModule is the arena use above which an idle worker may be worth less than its memory.
 const largeModule = 32 << 20
 
 // rewind poisons in tests, so that whatever outlives its module fails loudly.
 func (a *arena) rewind() {
-	large := a.bytes() > largeModule
+	a.isLarge = a.isLarge || a.bytes() > largeModule
 	a.tree.Reset(testing.Testing())
 	a.checker.Reset(testing.Testing())
-	if large {
-		*a = arena{}
-	}
 }
 
 func (a *arena) bytes() int { return a.tree.Bytes() + a.checker.Bytes() }
@@ -63,7 +61,11 @@ func (p *workerPool) take() *worker {
 	return w
 }
 
+// put keeps a large worker only if it emits: a watcher redoes a whole module at each save, and an editor one function.
 func (p *workerPool) put(w *worker) {
+	if w.isLarge && w.text == nil {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if w.stats = nil; len(p.idle) < runtime.GOMAXPROCS(0) {
