@@ -14,7 +14,8 @@ import (
 
 // nearby answers what needs no more than some modules by name, so it never waits for the workspace to load.
 func (v *view) nearby() *query.Workspace {
-	return &query.Workspace{Runtime: v.runtimeOf, Targets: v.targetsOf, Check: v.check}
+	none := func() []*types.Module { return nil }
+	return &query.Workspace{Modules: none, Runtime: v.runtimeOf, Targets: v.targetsOf, Check: v.check}
 }
 
 // projectFiles leaves out the buffers that have no file, such as an old revision in a diff.
@@ -37,7 +38,7 @@ func (v *view) scopeOf(src source) []*incremental.File {
 // declarations answers what needs the outlines of files, but no check of them.
 func (v *view) declarations(files []*incremental.File) *query.Workspace {
 	w := v.nearby()
-	w.Modules = modulesOf(v.snapshot.Closure(files...))
+	w.Modules = sync.OnceValue(func() []*types.Module { return modulesOf(v.snapshot.Closure(files...)) })
 	return w
 }
 
@@ -47,13 +48,16 @@ func (v *view) workspaceFor(src source, s *types.Symbol) (*query.Workspace, erro
 		return v.nearby(), nil
 	}
 	inputs := v.scopeOf(src)
-	_, missing := v.indexes.lookup(inputs)
+	w := v.declarations(inputs)
+	var missing []*incremental.File
+	if w.Indexes, missing = v.indexes.lookup(inputs); len(missing) == 0 {
+		return w, nil
+	}
 	err := v.snapshot.Each(v.ctx, missing, incremental.Pass{Visit: v.indexes.add})
 	// A module that crashes the checker has its own diagnostic, and must not take every search with it.
 	if _, internal := errors.AsType[*incremental.InternalError](err); err != nil && !internal {
 		return nil, err
 	}
-	w := v.declarations(inputs)
 	w.Indexes, _ = v.indexes.lookup(inputs)
 	return w, nil
 }
@@ -123,6 +127,7 @@ func (c *indexCache) remove(path string) {
 func (c *indexCache) lookup(files []*incremental.File) (indexes []*query.Index, missing []*incremental.File) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	indexes = make([]*query.Index, 0, len(files))
 	for _, f := range files {
 		if index := c.byPath[f.Path]; index.Index != nil && index.generation == f.Generation() {
 			indexes = append(indexes, index.Index)

@@ -58,11 +58,11 @@ func (index *Index) mention(e entry) Mention {
 	return Mention{index.symbols[e.use>>8], wordAt(SourceOf(index.Module), e.start), Role(e.use)}
 }
 
-// find returns the mentions of any of the symbols, one for each place.
-func (index *Index) find(symbols map[*types.Symbol]bool) (mentions []Mention) {
+// find returns the mentions of the wanted symbols, one for each place.
+func (index *Index) find(isWanted func(*types.Symbol) bool) (mentions []Mention) {
 	var wanted []bool
 	for i, s := range index.symbols {
-		if symbols[s] {
+		if isWanted(s) {
 			if wanted == nil {
 				wanted = make([]bool, len(index.symbols))
 			}

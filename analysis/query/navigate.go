@@ -118,7 +118,7 @@ func (w *Workspace) Implementations(s *types.Symbol) (found []*types.Symbol) {
 			}
 		}
 	case s.Kind == types.InterfaceSymbol || s.Kind == types.StructSymbol:
-		for _, m := range w.Modules {
+		for _, m := range w.Modules() {
 			for _, other := range m.Decls() {
 				if other != nil && (satisfies(s, other) || satisfies(other, s)) {
 					found = append(found, other)

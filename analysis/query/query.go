@@ -27,8 +27,8 @@ func LocationOf(s *types.Symbol) Location { return Location{s.Module, s.NameSpan
 
 // Workspace is what questions that span files are asked of.
 type Workspace struct {
-	// Modules has the user's files and their dependencies.
-	Modules []*types.Module
+	// Modules lists the user's files and their dependencies. Few questions need it.
+	Modules func() []*types.Module
 	// Indexes has one entry for each of the user's files.
 	Indexes []*Index
 	// Runtime lists the modules whose functions the externs of a module can name, the active target's first.

@@ -35,8 +35,12 @@ func (w *Workspace) mentions(family []*types.Symbol) (files []FileMentions) {
 	for _, s := range family {
 		wanted[s] = true
 	}
+	isWanted := func(s *types.Symbol) bool { return wanted[s] }
+	if len(family) == 1 { // nearly always, and it is asked of every symbol of every file
+		isWanted = func(s *types.Symbol) bool { return s == family[0] }
+	}
 	for _, index := range w.Indexes {
-		if mentions := index.find(wanted); len(mentions) > 0 {
+		if mentions := index.find(isWanted); len(mentions) > 0 {
 			files = append(files, FileMentions{index.Module, mentions})
 		}
 	}

@@ -188,7 +188,7 @@ func (r *renaming) checkDeclarations(family []*types.Symbol) error {
 		}
 	}
 	if slices.ContainsFunc(family, externs.Defines) {
-		for _, m := range r.Modules {
+		for _, m := range r.Modules() {
 			if other := m.Own(r.to, types.ValueNames); other != nil && (IsExtern(other) || externs.Defines(other)) {
 				return r.collision(other)
 			}
