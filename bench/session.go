@@ -96,7 +96,7 @@ func (s server) use(ctx context.Context, open *session, start time.Time) (table,
 	if err != nil {
 		return nil, err
 	}
-	if err := open.Open(ctx, open.document, s.language, open.text); err != nil {
+	if err := open.Open(ctx, open.document, s.language, open.version, open.text); err != nil {
 		return nil, err
 	}
 	if err := open.awaitMistake(ctx, open.document, open.typed); err != nil {

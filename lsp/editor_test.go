@@ -151,8 +151,9 @@ func (e *editor) open(name string) { e.t.Helper(); e.openAs(name, e.text(name)) 
 
 func (e *editor) openAs(name, text string) {
 	e.t.Helper()
-	e.texts[name], e.versions[name] = text, 1
-	e.check(e.Open(e.ctx, e.uri(name), "sailfin", text))
+	e.texts[name] = text
+	e.versions[name]++ // or what was published before a close would pass for this text's
+	e.check(e.Open(e.ctx, e.uri(name), "sailfin", e.versions[name], text))
 }
 
 func (e *editor) close(name string) {

@@ -223,7 +223,7 @@ func TestRandomRenamesLeaveProgramsClean(t *testing.T) {
 				t.Errorf("renaming %s to %s changed what names mean in:\n%s", old[from[0]:from[1]], to, old)
 			}
 			if after := e.settled("main.sfn"); codes(after) != before {
-				t.Errorf("renaming %s to %s gave %v:\n%s", old[from[0]:from[1]], to, after.Diagnostics, differingLines(old, e.text("main.sfn")).Text)
+				t.Errorf("renaming %s to %s turned %q into %v:\n%s", old[from[0]:from[1]], to, before, after.Diagnostics, differingLines(old, e.text("main.sfn")).Text)
 				break
 			}
 		}

@@ -124,8 +124,8 @@ func (c *Client) Configure(ctx context.Context, settings any) error {
 }
 
 // Open opens a document at version 1.
-func (c *Client) Open(ctx context.Context, document uri.URI, language, text string) error {
-	item := protocol.TextDocumentItem{URI: document, LanguageID: protocol.LanguageKind(language), Version: 1, Text: text}
+func (c *Client) Open(ctx context.Context, document uri.URI, language string, version int32, text string) error {
+	item := protocol.TextDocumentItem{URI: document, LanguageID: protocol.LanguageKind(language), Version: version, Text: text}
 	return c.Notify(ctx, protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{TextDocument: item})
 }
 
