@@ -196,7 +196,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (*proto
 	s.state, s.engine = first, incremental.New(s.engineOptions(first))
 	s.configure(params.Options)
 	if params.ProcessID > 0 {
-		s.tasks.Go(func() { s.watchParent(params.ProcessID) })
+		s.watchParent(params.ProcessID)
 	}
 	info := protocol.ServerInfo{Name: "sfnd", Version: protocol.NewOptional(s.config.Version)}
 	return &protocol.InitializeResult{Capabilities: capabilities, ServerInfo: info}, nil
@@ -227,19 +227,22 @@ func (s *server) watchParent(id int) {
 	if err != nil {
 		return
 	}
-	defer func() { _ = parent.Release() }()
 	isGone := func() bool { return errors.Is(parent.Signal(syscall.Signal(0)), os.ErrProcessDone) }
+	// Asked before the reply to `initialize`, while the editor is known to be alive.
 	if isGone() {
-		return // the editor is outside this container, so its number means nothing here
+		return // it is outside this container, so its number means nothing here
 	}
-	for ticks := time.Tick(2 * time.Second); !isGone(); {
-		select {
-		case <-ticks:
-		case <-s.session.Done():
-			return
+	s.tasks.Go(func() {
+		defer func() { _ = parent.Release() }()
+		for ticks := time.Tick(2 * time.Second); !isGone(); {
+			select {
+			case <-ticks:
+			case <-s.session.Done():
+				return
+			}
 		}
-	}
-	s.end(nil)
+		s.end(nil)
+	})
 }
 
 // notify sends a notification. A failed write ends the session, so callers have nothing to handle.
