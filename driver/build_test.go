@@ -116,7 +116,7 @@ func TestOnlyWhatIsUsedIsLinked(t *testing.T) {
 			t.Errorf("hello world imports %s", symbol.Name)
 		}
 	}
-	if len(symbols) == 0 || slices.ContainsFunc(libraries, func(name string) bool { return strings.Contains(name, "ssl") }) {
+	if len(symbols) == 0 || slices.ContainsFunc(libraries, func(name string) bool { return strings.Contains(name, "ssl") || strings.HasPrefix(name, "libm.") }) {
 		t.Errorf("hello world imports %v from %v", symbols, libraries)
 	}
 }

@@ -162,7 +162,7 @@ func (l *Linker) linkFlags(libraries []string) []string {
 	if strings.Contains(l.options.Triple, "apple") {
 		flags = append(flags, "-Wl,-dead_strip")
 	} else {
-		flags = append(flags, "-Wl,--gc-sections")
+		flags = append(flags, "-Wl,--gc-sections", "-Wl,--as-needed")
 		if l.clang.hasLLD {
 			flags = append(flags, "-fuse-ld=lld", "-Wl,--error-limit=0")
 		}
