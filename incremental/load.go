@@ -158,8 +158,8 @@ func (l *linker) targets(f *File) []types.Target {
 }
 
 type envKey struct {
-	prelude, builtins, capabilities string
-	lenient                         bool
+	prelude, builtins, capabilities, testCapabilities string
+	lenient                                           bool
 }
 
 // An environment keeps its address for as long as its content stays the same, since a new one redoes every module.
@@ -169,11 +169,11 @@ type environment struct {
 }
 
 func (l *linker) environment(f *File) *types.Env {
-	var capabilities []string
+	var capabilities, testCapabilities []string
 	if f.Capsule != nil {
-		capabilities = f.Capsule.Required
+		capabilities, testCapabilities = f.Capsule.Required, f.Capsule.RequiredByTests
 	}
-	key := envKey{f.Prelude.Prelude, f.Builtins.Dir, strings.Join(capabilities, "\x00"), f.UnknownBuiltins}
+	key := envKey{f.Prelude.Prelude, f.Builtins.Dir, strings.Join(capabilities, "\x00"), strings.Join(testCapabilities, "\x00"), f.UnknownBuiltins}
 	known := l.envs[key]
 	if known != nil && known.current {
 		return known.Env
@@ -185,12 +185,13 @@ func (l *linker) environment(f *File) *types.Env {
 		return l.file(path).Module
 	}
 	env := &types.Env{
-		Prelude:      module(f.Prelude.Prelude),
-		Builtins:     module(f.Builtins.File("sfn/builtins.sfn")),
-		Intrinsics:   module(f.Builtins.File("sfn/intrinsics.sfn")),
-		Namespaces:   map[string]*types.Module{},
-		Capabilities: capabilities,
-		Lenient:      f.UnknownBuiltins,
+		Prelude:          module(f.Prelude.Prelude),
+		Builtins:         module(f.Builtins.File("sfn/builtins.sfn")),
+		Intrinsics:       module(f.Builtins.File("sfn/intrinsics.sfn")),
+		Namespaces:       map[string]*types.Module{},
+		Capabilities:     capabilities,
+		TestCapabilities: testCapabilities,
+		Lenient:          f.UnknownBuiltins,
 	}
 	for name, path := range l.workspace.Namespaces(f.Builtins) {
 		env.Namespaces[name] = module(path)

@@ -9,9 +9,17 @@ import (
 	"github.com/sfnd-dev/sfnd/syntax"
 )
 
+// capabilities returns the effects that the capsule allows the declaration being checked. None means all.
+func (c *Checker) capabilities() types.Effects {
+	if c.owner != nil && c.owner.Kind == types.TestSymbol {
+		return c.module.Env().TestCapabilities
+	}
+	return c.module.Env().Capabilities
+}
+
 // declaredEffects checks the list of a Signature.
 func (c *Checker) declaredEffects(signature syntax.Node) {
-	allowed := c.module.Env().Capabilities
+	allowed := c.capabilities()
 	for _, n := range c.tree.List(c.tree.At(c.tree.EffectList(signature)).A) {
 		switch name := c.tree.NameText(n); {
 		case name == types.Pure:
@@ -142,7 +150,7 @@ func (c *Checker) offerEffects(finding *diagnostics.Diagnostic, signature syntax
 		merged = merged.With(effect)
 	}
 	finding.Hint = "declare " + merged.String()
-	if allowed := c.module.Env().Capabilities; len(allowed) > 0 && len(allowed.Missing(missing)) > 0 {
+	if allowed := c.capabilities(); len(allowed) > 0 && len(allowed.Missing(missing)) > 0 {
 		finding.Hint += ", and allow it under `[capabilities]` in capsule.toml"
 		return
 	}

@@ -29,6 +29,8 @@ type Env struct {
 	Namespaces map[string]*Module
 	// Capabilities is the capsule's `[capabilities] required`. An empty list allows everything.
 	Capabilities Effects
+	// TestCapabilities adds `dev-required`, which only tests may use.
+	TestCapabilities Effects
 	// Lenient makes an unknown builtin member or `sailfin_intrinsic_*` a warning: the
 	// workspace pins a newer toolchain, or has its own runtime.
 	Lenient bool

@@ -117,7 +117,7 @@ func listEffects(ctx context.Context, snapshot *incremental.Snapshot, name func(
 		}
 	}
 	for _, capsule := range capsules {
-		balance := effects.Compare(capsule.Required, used[capsule])
+		balance := effects.Compare(capsule.RequiredByTests, used[capsule])
 		if len(capsule.Required) == 0 { // An empty list allows everything.
 			balance.Missing = types.Effects{}
 		}

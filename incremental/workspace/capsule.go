@@ -28,6 +28,8 @@ type Capsule struct {
 	Entry string
 	// Required is `[capabilities] required`. An empty list sets no bound.
 	Required []string
+	// RequiredByTests is Required and `dev-required`, unless Required is empty.
+	RequiredByTests []string
 	// Prelude is a runtime's prelude file.
 	Prelude string
 	// HasForeignSources says that a runtime lists C or LLVM sources too.
@@ -65,7 +67,9 @@ func (w *Workspace) readCapsule(dir string) *Capsule {
 		toolchain:    m.value("toolchain", "sfn").Text,
 		dependencies: map[string]string{},
 	}
-	c.Required = texts(c.required)
+	if c.Required = texts(c.required); len(c.Required) > 0 {
+		c.RequiredByTests = append(texts(c.required), texts(m.list("capabilities", "dev-required"))...)
+	}
 	m.versions(c.dependencies, "dev-dependencies")
 	m.versions(c.dependencies, "dependencies")
 
