@@ -58,16 +58,23 @@ func newQueue() *queue {
 	return q
 }
 
+// admit and finish bracket a message. The stream calls them for a request, whose reply is written after its handler returns.
+func (q *queue) admit()  { q.slots <- struct{}{} }
+func (q *queue) finish() { <-q.slots }
+
 type turnKey struct{}
 
 // inTurn frees the reader, waits for earlier messages, and runs the handler.
 func (q *queue) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, r *jsonrpc2.Request) (any, error) {
-		q.slots <- struct{}{}
+		if !r.IsCall() {
+			q.admit()
+			defer q.finish()
+		}
 		previous, mine := q.last, make(chan struct{})
 		q.last = mine
 		endTurn := sync.OnceFunc(func() { close(mine) })
-		defer func() { endTurn(); <-q.slots }()
+		defer endTurn()
 		// An edit whose turn has come is spared the move to another goroutine. It never writes, so it cannot block the reader.
 		if r.Method() != protocol.MethodTextDocumentDidChange || len(q.slots) > 1 {
 			jsonrpc2.Async(ctx)

@@ -93,13 +93,13 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, config Config, rout
 	s.session, s.end = context.WithCancelCause(ctx)
 	defer s.end(nil)
 	s.conn = jsonrpc2.NewConn(&stream{
-		in: bufio.NewReaderSize(in, 64<<10), out: bufio.NewWriterSize(out, 64<<10), broken: s.end,
+		in: bufio.NewReaderSize(in, 64<<10), out: bufio.NewWriterSize(out, 64<<10), queue: s.queue, broken: s.end,
 		inputEnded: func(cause error) {
 			s.queue.drain()
 			s.end(cause)
 		},
 	}, jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(s.session, s.handler())
+	s.conn.Go(context.WithValue(s.session, incomingKey{}, true), s.handler())
 	<-s.session.Done()
 
 	// Tasks stop at the next module, but one huge module must not keep an orphan alive.

@@ -20,7 +20,8 @@ const maxMessageSize = 64 << 20
 // stream frames messages with Content-Length headers. Unlike the library's
 // stream, it bounds what a peer can make it allocate and survives a bad body.
 type stream struct {
-	in *bufio.Reader
+	in    *bufio.Reader
+	queue *queue
 	// inputEnded runs when input ends, while replies can still be written.
 	inputEnded func(error)
 	// broken is told of a failed write.
@@ -31,17 +32,19 @@ type stream struct {
 }
 
 // Read returns the next well-formed message, answering the others with an error.
-func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
 	for {
 		message, err := s.next()
 		refusal, refused := errors.AsType[*jsonrpc2.Error](err)
 		if !refused {
 			if err != nil {
 				s.inputEnded(err)
+			} else if _, isCall := message.(*jsonrpc2.Call); isCall {
+				s.queue.admit()
 			}
 			return message, 0, err
 		}
-		if _, err := s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal)); err != nil {
+		if _, err := s.write(jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal)); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -95,8 +98,19 @@ func (s *stream) readHeader() (int64, error) {
 	}
 }
 
-// Write sends one message. It is the only writer of the output.
-func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
+// incomingKey marks the contexts of incoming messages. Only a reply is written with one, and its type is not exported.
+type incomingKey struct{}
+
+// Write sends one message.
+func (s *stream) Write(ctx context.Context, message jsonrpc2.Message) (int64, error) {
+	if ctx.Value(incomingKey{}) != nil {
+		defer s.queue.finish()
+	}
+	return s.write(message)
+}
+
+// write is the only writer of the output.
+func (s *stream) write(message jsonrpc2.Message) (int64, error) {
 	body := jsonrpc2.AppendMessage(nil, message)
 	s.writing.Lock()
 	defer s.writing.Unlock()

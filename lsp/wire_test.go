@@ -9,7 +9,9 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
@@ -242,4 +244,31 @@ func TestClientWithoutCodeActionLiteralsGetsCommands(t *testing.T) {
 	fix := ask[[]protocol.Command](e, protocol.MethodTextDocumentCodeAction, with(e.in("main.sfn"), "range", everywhere))[0]
 	ask[any](e, protocol.MethodWorkspaceExecuteCommand, object{"command": fix.Command, "arguments": fix.Arguments})
 	e.message(protocol.MethodWorkspaceApplyEdit, "![io.console]")
+}
+
+// slowWriter holds each write back, as a busy editor's pipe does.
+type slowWriter struct {
+	mu      sync.Mutex
+	written strings.Builder
+}
+
+func (w *slowWriter) Write(bytes []byte) (int, error) {
+	time.Sleep(20 * time.Millisecond)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.written.Write(bytes)
+}
+
+func TestRepliesAreWrittenBeforeTheServerEnds(t *testing.T) {
+	requests := frame(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}`) + frame(`{"jsonrpc":"2.0","id":"last","method":"shutdown"}`)
+	for _, ending := range []string{"", frame(`{"jsonrpc":"2.0","method":"exit"}`)} {
+		var out slowWriter
+		if err := Serve(t.Context(), strings.NewReader(requests+ending), &out, Config{Log: zap.NewNop()}); err != nil {
+			t.Fatal(err)
+		}
+		out.mu.Lock()
+		contains(t, out.written.String(), `"id":1`)
+		contains(t, out.written.String(), `"id":"last"`)
+		out.mu.Unlock()
+	}
 }
